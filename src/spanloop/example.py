@@ -1,0 +1,50 @@
+"""Questions and their answers."""
+
+import hashlib
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """What a sampler or a model may see: it has no answer field."""
+
+    id: str
+    question: str
+    context: str
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """A span of the context. Offsets count code points."""
+
+    text: str
+    start: int
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A question with its label: `answers` is None when unlabelled and () when unanswerable."""
+
+    id: str
+    question: str
+    context: str
+    answers: tuple[Answer, ...] | None = None
+    # Further strings that count as right when scoring, though they are no span of the context.
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def gold_texts(self) -> tuple[str, ...]:
+        return (*(answer.text for answer in self.answers or ()), *self.aliases)
+
+    def without_answers(self) -> Question:
+        return Question(self.id, self.question, self.context)
+
+
+def digest(*parts: object) -> str:
+    """A short fingerprint that is the same in every process, unlike `hash`."""
+    text = "\x1f".join(map(str, parts))
+    return hashlib.blake2b(text.encode("utf-8", "surrogatepass"), digest_size=12).hexdigest()

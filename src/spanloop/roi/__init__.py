@@ -1,0 +1,1 @@
+"""What labels buy: the learning curve, stop rules and cost."""

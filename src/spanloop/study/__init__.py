@@ -1,0 +1,1 @@
+"""Simulated campaigns on gold labels, and their comparison."""

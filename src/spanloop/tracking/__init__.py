@@ -1,0 +1,1 @@
+"""MLflow runs, figures and the registry, all filled from the ledger."""
