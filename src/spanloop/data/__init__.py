@@ -1,1 +1,24 @@
-"""Data files."""
+"""Reading and writing data files. docs/data.md describes the formats."""
+
+from spanloop.data.answers import NO_ANSWER, row_answers
+from spanloop.data.paths import files, fingerprint
+from spanloop.data.read import iter_examples, read_examples, read_rows
+from spanloop.data.report import Report
+from spanloop.data.row import Row
+from spanloop.data.source import Source
+from spanloop.data.spans import Located, locate
+
+__all__ = [
+    "NO_ANSWER",
+    "Located",
+    "Report",
+    "Row",
+    "Source",
+    "files",
+    "fingerprint",
+    "iter_examples",
+    "locate",
+    "read_examples",
+    "read_rows",
+    "row_answers",
+]

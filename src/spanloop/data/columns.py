@@ -1,0 +1,101 @@
+"""Column names: ours, and the ones that files use for the same thing."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from spanloop.data.row import is_blank
+from spanloop.errors import InputError
+
+# Our name -> the names that are understood, best first. Case, spaces and punctuation are ignored.
+NAMES = {
+    "id": ("id", "example_id", "question_id", "qid", "query_id", "qa_id", "uid", "uuid"),
+    "question": ("question", "query", "question_text", "questions"),
+    "context": ("context", "passage", "paragraph", "context_text", "passage_text", "document_text",
+                "contexts", "text", "content", "document"),
+    "context_id": ("context_id", "document_id", "doc_id", "passage_id", "document_name", "doc",
+                   "file_name", "file"),
+    "answer": ("answer", "answer_text", "gold_answer", "answers.text"),
+    "answers": ("answers",),
+    "answer_start": ("answer_start", "answers.answer_start", "answer_starts", "start_char", "start"),
+    "answer_end": ("answer_end", "end_char", "end"),
+    "other_answers": ("other_answers",),
+    "aliases": ("aliases",),
+    "is_impossible": ("is_impossible", "unanswerable"),
+}  # fmt: skip
+
+Needs = Sequence[tuple[str, ...]]  # of each tuple, one column must be there
+
+
+def _plain(name: object) -> str:
+    return re.sub(r"[\W_]+", "", str(name).lower()) or str(name).strip()
+
+
+@dataclass
+class Columns:
+    """Renames a file's columns to ours."""
+
+    needs: Needs
+    given: Mapping[str, str] = field(default_factory=dict)
+    _known: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name in self.given.keys() - NAMES.keys():
+            raise InputError(f"columns: '{name}' is not one of ours, which are {', '.join(NAMES)}")
+
+    def rename(self, header: Sequence[object]) -> list[str]:
+        """Our name for each column; one that we do not know keeps its own, in lower case."""
+        plain = [_plain(name) for name in header]
+        taken = {plain.index(_plain(b)): a for a, b in self.given.items() if _plain(b) in plain}
+        for ours, names in NAMES.items():
+            if ours not in self.given:
+                found = (plain.index(name) for name in map(_plain, names) if name in plain)
+                if (index := next((i for i in found if i not in taken), None)) is not None:
+                    taken[index] = ours
+        # SQuAD, flattened: beside a context and an offset, `text` is the answer.
+        spare_text = "text" in plain and plain.index("text") not in taken
+        if spare_text and {"answer", "answers", "answer_start"} & set(taken.values()) == {"answer_start"}:
+            taken[plain.index("text")] = "answer"
+        own = (str(name).strip().lower() for name in header)
+        return [taken.get(i) or (f"{name} (unused)" if name in NAMES else name) for i, name in enumerate(own)]
+
+    def cells(self, record: Mapping[str, Any]) -> dict[str, Any]:
+        """A JSON object's values under our names."""
+        keys = tuple(record)
+        if keys not in self._known:
+            if len(self._known) > 1000:
+                self._known.clear()
+            self._known[keys] = self.rename(keys)
+        pairs = zip(self._known[keys], record.values(), strict=True)
+        return {name: value for name, value in pairs if not is_blank(value)}
+
+    def missing(self, header: Sequence[object]) -> list[str]:
+        names = set(self.rename(header))
+        needs = [*self.needs, *((name,) for name in self.given)]
+        return list(dict.fromkeys(need[0] for need in needs if names.isdisjoint(need)))
+
+    def require(self, header: Sequence[object]) -> None:
+        """Refuse a header that lacks a column, or that has one of ours twice."""
+        plain = [_plain(name) for name in header]
+        for name, ours in zip(plain, self.rename(header), strict=True):
+            if ours in NAMES and plain.count(name) > 1:
+                raise InputError(f"two columns hold the {ours}; rename or remove one")
+        for name in self.missing(header):
+            if name in self.given:
+                raise InputError(f"no column '{self.given[name]}', which `columns` names as the {name}")
+            raise InputError(
+                f"no {name} column{self._listed(header)}. Name it '{name}', or say which it is with "
+                f"`columns: {{{name}: NAME}}`"
+            )
+
+    def _listed(self, header: Iterable[object]) -> str:
+        # What is not plainly a header may be a row of the user's text, which no message quotes.
+        names = [str(name).strip() for name in header if not is_blank(name)]
+        is_header = not NAMES.keys().isdisjoint(self.rename(names))
+        return f" among {', '.join(names[:20])}" if is_header and max(map(len, names)) <= 30 else ""
+
+    def require_in(self, record: Mapping[str, Any]) -> None:
+        """The same for a first JSON object, which may leave out the keys that it has no value for."""
+        optional = {name: self.given.get(name, name) for name in NAMES if name.startswith("answer")}
+        self.require([*record, *(optional[name] for name in self.missing(list(record)) if name in optional)])

@@ -1,0 +1,29 @@
+"""HotpotQA, as published and as on the Hub. The context is the paragraphs with the supporting facts."""
+
+from typing import Any
+
+
+def matches(record: dict[str, Any]) -> bool:
+    context = record.get("context")
+    if isinstance(context, dict):
+        return "sentences" in context
+    return isinstance(context, list) and bool(context) and isinstance(context[0], list)
+
+
+def convert(record: dict[str, Any]) -> dict[str, Any]:
+    paragraphs, facts = record["context"], record.get("supporting_facts") or []
+    if isinstance(paragraphs, dict):
+        paragraphs = zip(paragraphs["title"], paragraphs["sentences"], strict=True)
+    titles = facts["title"] if isinstance(facts, dict) else [title for title, _ in facts]
+    # The test set names no supporting facts: there, every paragraph may hold the answer.
+    kept = [(title, "".join(sentences)) for title, sentences in paragraphs if title in titles or not titles]
+    return {
+        "id": record.get("_id", record.get("id")),
+        "question": record.get("question"),
+        "context": "\n\n".join(text for _, text in kept),
+        "answer": record.get("answer"),
+    }
+
+
+def is_yes_no(record: dict[str, Any]) -> bool:
+    return record.get("answer") in ("yes", "no")

@@ -1,0 +1,33 @@
+"""What every format is reduced to."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(slots=True)
+class Row:
+    """One question of a file. Blank cells are left out."""
+
+    number: int
+    cells: dict[str, Any]
+    # What `number` counts: "row" as a spreadsheet shows it, "line", or "question" in a JSON document.
+    unit: str = "row"
+    # Why the row could not be taken apart. The rows after it still can.
+    fault: str | None = None
+
+    @property
+    def place(self) -> str:
+        return f"{self.unit} {self.number}"
+
+
+def is_blank(value: object) -> bool:
+    if isinstance(value, str):
+        return not value or value.isspace()
+    return value is None or value != value  # pandas writes a missing value as NaN
+
+
+def as_text(value: object) -> str:
+    """A cell as it was typed: spreadsheets and pandas turn 12 into 12.0."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value)

@@ -1,0 +1,38 @@
+"""SQuAD 1.1 and 2.0: articles hold paragraphs, which hold questions."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TextIO
+
+from spanloop.errors import InputError
+from spanloop.example import Example
+
+
+def objects(value: Any, name: str) -> list[dict[str, Any]]:
+    """The list of JSON objects that a layout promises under `name`."""
+    if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
+        raise InputError(f"`{name}` is not a list of objects")
+    return value
+
+
+def flatten(paragraph: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    shared = {key: value for key, value in paragraph.items() if key not in ("qas", "id")}
+    for question in objects(paragraph["qas"], "qas"):
+        yield shared | question
+
+
+def write(file: TextIO, examples: Iterable[Example], extras: Mapping[str, Mapping[str, object]]) -> None:
+    # Only neighbours share a paragraph, so that the questions keep their order.
+    paragraphs: list[dict[str, Any]] = []
+    for example in examples:
+        if not paragraphs or paragraphs[-1]["context"] != example.context:
+            paragraphs.append({"context": example.context, "qas": []})
+        question: dict[str, object] = {"id": example.id, "question": example.question}
+        if example.answers is not None:
+            question["answers"] = [{"text": a.text, "answer_start": a.start} for a in example.answers]
+            question["is_impossible"] = not example.answers
+        if example.aliases:
+            question["aliases"] = example.aliases
+        paragraphs[-1]["qas"].append({**question, **extras.get(example.id, {})})
+    document = {"version": "v2.0", "data": [{"title": "spanloop", "paragraphs": paragraphs}]}
+    file.write(json.dumps(document, ensure_ascii=False, default=str) + "\n")
