@@ -7,6 +7,7 @@ from spanloop.data.report import Report
 from spanloop.data.row import Row
 from spanloop.data.source import Source
 from spanloop.data.spans import Located, locate
+from spanloop.data.write import write_examples
 
 __all__ = [
     "NO_ANSWER",
@@ -21,4 +22,5 @@ __all__ = [
     "read_examples",
     "read_rows",
     "row_answers",
+    "write_examples",
 ]

@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from datetime import date, time, timedelta
+from decimal import Decimal
 from typing import Any
 
 from spanloop.data.limits import MAX_CONTEXT
@@ -124,9 +125,11 @@ def _offset(value: Any) -> int | None:
     text = as_text(value).strip() if isinstance(value, str | float) else ""
     if re.fullmatch(r"[1-9]\d{0,2}([,.'’\s]\d{3}){1,2}", text) and isinstance(value, str):
         return int(re.sub(r"\D", "", text))
-    if whole := re.fullmatch(r"([+-]?\d{1,12})([.,]0*)?", text):
-        return int(whole[1])
-    raise InputError("the answer's offset is not a whole number")
+    if re.fullmatch(r"[+-]?\d{1,12}([.,]\d*)?([eE]\+?0?\d)?", text):
+        number = Decimal(text.replace(",", "."))
+        if number == int(number):
+            return int(number)
+    raise InputError("answer_start or answer_end is not a whole number")
 
 
 def _flag(value: Any) -> bool:

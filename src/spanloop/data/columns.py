@@ -38,6 +38,8 @@ class Columns:
 
     needs: Needs
     given: Mapping[str, str] = field(default_factory=dict)
+    # Given names that a file need not have.
+    optional: Sequence[str] = ()
     _known: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -49,7 +51,7 @@ class Columns:
         plain = [_plain(name) for name in header]
         taken = {plain.index(_plain(b)): a for a, b in self.given.items() if _plain(b) in plain}
         for ours, names in NAMES.items():
-            if ours not in self.given:
+            if ours not in taken.values() and (ours not in self.given or ours in self.optional):
                 found = (plain.index(name) for name in map(_plain, names) if name in plain)
                 if (index := next((i for i in found if i not in taken), None)) is not None:
                     taken[index] = ours
@@ -72,30 +74,29 @@ class Columns:
 
     def missing(self, header: Sequence[object]) -> list[str]:
         names = set(self.rename(header))
-        needs = [*self.needs, *((name,) for name in self.given)]
+        needs = [*self.needs, *((name,) for name in self.given if name not in self.optional)]
         return list(dict.fromkeys(need[0] for need in needs if names.isdisjoint(need)))
 
-    def require(self, header: Sequence[object]) -> None:
-        """Refuse a header that lacks a column, or that has one of ours twice."""
+    def refuse_repeats(self, header: Sequence[object]) -> None:
         plain = [_plain(name) for name in header]
         for name, ours in zip(plain, self.rename(header), strict=True):
             if ours in NAMES and plain.count(name) > 1:
                 raise InputError(f"two columns hold the {ours}; rename or remove one")
-        for name in self.missing(header):
-            if name in self.given:
-                raise InputError(f"no column '{self.given[name]}', which `columns` names as the {name}")
-            raise InputError(
-                f"no {name} column{self._listed(header)}. Name it '{name}', or say which it is with "
-                f"`columns: {{{name}: NAME}}`"
-            )
+
+    def error(self, header: Sequence[object]) -> InputError:
+        """For a header from which a column is missing."""
+        name = self.missing(header)[0]
+        if name in self.given:
+            return InputError(f"no column '{self.given[name]}', which `columns` names as the {name}")
+        advice = f"Name it '{name}'"
+        if name in ("question", "context", "context_id"):
+            advice += f", or say which it is with `columns: {{{name}: NAME}}`"
+        if name == "context" and "context_id" in self.rename(header):
+            advice += ". If the questions only name their documents, say where those are with `contexts`"
+        return InputError(f"no {name} column{self._listed(header)}. {advice}")
 
     def _listed(self, header: Iterable[object]) -> str:
         # What is not plainly a header may be a row of the user's text, which no message quotes.
         names = [str(name).strip() for name in header if not is_blank(name)]
         is_header = not NAMES.keys().isdisjoint(self.rename(names))
         return f" among {', '.join(names[:20])}" if is_header and max(map(len, names)) <= 30 else ""
-
-    def require_in(self, record: Mapping[str, Any]) -> None:
-        """The same for a first JSON object, which may leave out the keys that it has no value for."""
-        optional = {name: self.given.get(name, name) for name in NAMES if name.startswith("answer")}
-        self.require([*record, *(optional[name] for name in self.missing(list(record)) if name in optional)])

@@ -1,16 +1,67 @@
-"""Recognising a file's format from its first bytes."""
+"""Recognising a file's format from its first bytes, and turning whatever goes wrong into InputError."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
 
-from spanloop.data import json_files
+from spanloop.data import delimited, hub, json_files, parquet, streams, xlsx
 from spanloop.data.columns import Columns
+from spanloop.data.paths import HUB
 from spanloop.data.report import Report
 from spanloop.data.row import Row
 from spanloop.errors import InputError
 
+Reader = Callable[[str, Columns, Report], Iterator[Row]]
+
+NOT_READ = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file; save it as .xlsx without a password",
+    b"%PDF": "a PDF, not a table of questions",
+    b"\x1f\x8b": "gzipped twice; unpack it once",
+    b"\xfd7zXZ": "packed with xz; unpack it, or use gzip",
+    b"\x28\xb5\x2f\xfd": "packed with zstd; unpack it, or use gzip",
+    b"BZh9": "packed with bzip2; unpack it, or use gzip",
+    b"version https://git-lfs": "a Git LFS pointer; fetch the file with `git lfs pull`",
+    b"```": "wrapped in a Markdown code fence; remove the first and the last line",
+}
+
 
 def rows(path: str, columns: Columns, report: Report) -> Iterator[Row]:
     try:
-        yield from json_files.rows(path, columns, report)
-    except (InputError, OSError, ValueError) as error:
-        raise InputError(f"{path}: {error}") from None
+        yield from _reader(path)(path, columns, report)
+    except ImportError:
+        raise
+    except Exception as error:  # on a damaged file, zipfile, openpyxl and pyarrow raise errors of any type
+        raise InputError(f"{path}: {cause(error)}.") from None
+
+
+def cause(error: Exception) -> str:
+    """What went wrong, without the libraries' own messages: those may quote the user's text."""
+    if isinstance(error, InputError):
+        return str(error).rstrip(".")
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror.lower()
+    if isinstance(error, UnicodeError):
+        return "it is not valid text in one encoding; save it as UTF-8"
+    if isinstance(error, RecursionError):
+        return "its lists and objects are nested too deeply"
+    if isinstance(error, MemoryError):
+        return "it does not fit into memory; split it, or save it as JSON Lines"
+    return f"the file is damaged or cut short ({type(error).__name__})"
+
+
+def _reader(path: str) -> Reader:
+    if path.startswith(HUB) or os.path.isdir(path):
+        return hub.rows
+    with streams.open_bytes(path) as file:
+        head = file.read(4096)
+    if not head:
+        raise InputError("the file is empty")
+    for magic, what in NOT_READ.items():
+        if head.startswith(magic):
+            raise InputError(f"it is {what}")
+    if head.startswith(b"PK\x03\x04"):
+        return xlsx.rows
+    if head.startswith(b"PAR1"):
+        return parquet.rows
+    if json_files.matches(head) or streams.extension(path) in (".json", *json_files.LINE_EXTENSIONS):
+        return json_files.rows
+    return delimited.rows

@@ -8,10 +8,11 @@ from typing import Any, Literal
 
 from spanloop.data import answers, formats
 from spanloop.data.columns import Columns
+from spanloop.data.documents import SHARED_COLUMNS, Documents
 from spanloop.data.limits import MAX_CONTEXT, MAX_ID
 from spanloop.data.paths import files
 from spanloop.data.report import Report
-from spanloop.data.row import Row, as_text
+from spanloop.data.row import Row, as_text, is_blank
 from spanloop.data.source import Source
 from spanloop.errors import InputError
 from spanloop.example import Example, digest
@@ -52,10 +53,11 @@ def iter_examples(source: Source, report: Report | None = None) -> Iterator[Exam
         raise InputError(f"on_invalid must be 'refuse' or 'skip', not {source.on_invalid!r}")
     report = report or Report()
     paths = files(source)
-    documents = None
-    columns = Columns(
-        [("question",), ("context", "context_id") if documents else ("context",)], source.columns
-    )
+    documents = Documents(source.contexts, source.columns, report) if source.contexts else None
+    if documents:
+        columns = Columns([("question",), ("context_id", "context")], source.columns, SHARED_COLUMNS)
+    else:
+        columns = Columns([("question",), ("context",)], source.columns)
     seen: dict[str, int | None] = {}  # id -> for a derived id, the hash of its example
     held = None  # the next row may add an answer to it
 
@@ -82,32 +84,38 @@ def iter_examples(source: Source, report: Report | None = None) -> Iterator[Exam
             held = example
     if held:
         yield held
+    elif not report.skipped and not report.yes_no:
+        raise InputError(f"{', '.join(paths)}: there are no questions in it.")
 
 
 def _has_id(row: Row) -> bool:
     return isinstance(row.cells.get("id"), str | int | float)
 
 
-def _example(row: Row, documents: Any) -> tuple[Example, int]:
+def _example(row: Row, documents: Documents | None) -> tuple[Example, int]:
     if row.fault:
         raise InputError(row.fault)
     cells = row.cells
     question = _text(cells.get("question"), "question", MAX_CONTEXT)
     context = _text(documents.find(cells) if documents else cells.get("context"), "context", MAX_CONTEXT)
-    name = _text(cells["id"], "id", MAX_ID).strip() if "id" in cells else digest(question, context)
+    name = _text(cells["id"], "id", MAX_ID).strip() if "id" in cells else _derived_id(question, context)
     found, repairs = answers.label(cells, context)
     return Example(name, question, context, found, answers.aliases(cells, found)), repairs
 
 
+def _derived_id(question: str, context: str) -> str:
+    return "q" + digest(question, context)  # with a letter first, no spreadsheet takes it for a number
+
+
 def _text(value: Any, name: str, limit: int) -> str:
     if not isinstance(value, str):
-        if value is None:
-            raise InputError(f"the {name} is empty")
         if isinstance(value, list | dict | bytes):
             raise InputError(f"the {name} is not text")
-        value = as_text(value)
+        value = "" if value is None else as_text(value)
+    if is_blank(value):
+        raise InputError(f"the {name} is empty")
     if len(value) > limit:
-        raise InputError(f"the {name} has {len(value):,} characters; the limit is {limit:,}")
+        raise InputError(f"the {name} is longer than the limit of {limit:,} characters")
     # JSON can spell these, but no database or tokenizer takes them.
     if not value.isascii() and SURROGATE.search(value):
         raise InputError(f"the {name} holds half of a character (a lone surrogate), as if it was cut short")

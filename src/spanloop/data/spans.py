@@ -10,6 +10,7 @@ from spanloop.example import Answer
 
 # Thai, Lao, Burmese, Khmer, kana and Han: a word may end at any letter.
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+NOT_FOUND = "the answer is not in its context"
 
 
 class Located(NamedTuple):
@@ -48,6 +49,8 @@ def _repair(context: str, text: str, start: int, end: int | None) -> Answer:
     start += len(text) - len(text.lstrip())
     text = text.strip()
     spans = _exact_spans(context, text) or _loose_spans(context, text)
+    if not spans:
+        raise InputError(NOT_FOUND)
     return _trimmed(context, *min(spans, key=lambda span: abs(span[0] - start)))
 
 
@@ -57,9 +60,12 @@ def _everywhere(context: str, text: str) -> Located:
     if spans:
         return Located(tuple(Answer(text, start) for start, _ in spans), False)
     # "ash" means the word "Ash" rather than a part of "washed".
-    spans = [span for span in _loose_spans(context, text) if _is_whole(context, *span)]
+    loose = _loose_spans(context, text)
+    spans = [span for span in loose if _is_whole(context, *span)]
     repaired = bool(spans) or not exact
-    spans = spans or exact or _loose_spans(context, text)
+    spans = spans or exact or loose
+    if not spans:
+        raise InputError(NOT_FOUND)
     return Located(tuple(_trimmed(context, *span) for span in spans), repaired)
 
 
@@ -93,13 +99,21 @@ def _exact_spans(context: str, text: str) -> list[tuple[int, int]]:
 
 
 def _loose_spans(context: str, text: str) -> list[tuple[int, int]]:
-    """Occurrences that differ in case or in their white space, as retyped and pasted text does."""
-    folded, wanted = (_lower(" ".join(part.split())) for part in (context, text))
+    """Occurrences that differ in case, white space or how accents are stored, as retyped text does."""
+    folded, wanted = (
+        unicodedata.normalize("NFD", _lower(" ".join(part.split()))) for part in (context, text)
+    )
     spans = _exact_spans(folded, wanted)
-    if not spans:
-        raise InputError("the answer is not in its context")
-    origin = [i for word in re.finditer(r"\S+", context) for i in range(word.start(), word.end() + 1)]
-    return [(origin[start], origin[end - 1] + 1) for start, end in spans]
+    if spans:
+        # For each character of `folded`, where it came from.
+        origin = [
+            index
+            for word in re.finditer(r"\S+", context)
+            for index, character in enumerate(_lower(word[0]) + " ", word.start())
+            for _ in unicodedata.normalize("NFD", character)
+        ]
+        spans = [(origin[a], origin[b - 1] + 1) for a, b in spans if origin[b] != origin[b - 1]]
+    return spans
 
 
 def _lower(text: str) -> str:

@@ -1,0 +1,111 @@
+"""`spanloop check`: read data files and report counts, repairs and faults."""
+
+import argparse
+from bisect import bisect_left
+from collections import Counter
+from dataclasses import replace
+from itertools import accumulate, combinations
+
+from spanloop.data import Report, Source, files, iter_examples
+from spanloop.data.report import counted
+from spanloop.errors import InputError
+from spanloop.example import Example, digest
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "data",
+        nargs="+",
+        metavar="DATA",
+        help="a file, a glob, a saved datasets folder or hf://owner/name/split",
+    )
+    parser.add_argument(
+        "--columns",
+        action="append",
+        default=[],
+        metavar="OURS=YOURS",
+        help="the file's name for a column, such as context=body; repeat it, or separate pairs with commas",
+    )
+    parser.add_argument(
+        "--contexts", metavar="PATH", help="a table or folder of the documents that questions name"
+    )
+
+
+def run(args: argparse.Namespace) -> int | None:
+    columns = _columns(args.columns)
+    contexts: dict[str, set[str]] = {}
+    ids: dict[str, set[str]] = {}
+    problems = []
+    for path in files(Source(tuple(args.data))):
+        report, tally = Report(), Tally()
+        try:
+            for example in iter_examples(Source((path,), columns, args.contexts, "skip"), report):
+                tally.add(example)
+        except InputError as error:
+            problems.append(str(error))
+            continue
+        _describe(path, report, tally)
+        contexts[path], ids[path] = tally.contexts, tally.ids
+        if report.skipped:
+            problems.append(f"{counted(report.skipped, 'invalid row')}. The first: {report.faults[0]}")
+
+    for first, second in combinations(contexts, 2):
+        shared, same = len(contexts[first] & contexts[second]), len(ids[first] & ids[second])
+        if shared or same or len(contexts) == 2:
+            print(f"{first} and {second} share {counted(shared, 'context')} and {counted(same, 'id')}.")
+    if len(contexts) > 2 and sum(map(len, contexts.values())) == len(set().union(*contexts.values())):
+        print("The files share no contexts.")
+    if problems:
+        raise InputError("\n".join(problems))
+    return None
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.ids: set[str] = set()
+        self.contexts: set[str] = set()  # their digests
+        self.states: Counter[str] = Counter()
+        self.lengths: dict[str, Counter[int]] = {
+            name: Counter() for name in ("question", "context", "answer")
+        }
+
+    def add(self, example: Example) -> None:
+        self.ids.add(example.id)
+        state = "unlabelled" if example.answers is None else "answered" if example.answers else "unanswerable"
+        self.states[state] += 1
+        self.lengths["question"][len(example.question)] += 1
+        self.lengths["answer"].update(len(answer.text) for answer in example.answers or ())
+        if (key := digest(example.context)) not in self.contexts:
+            self.contexts.add(key)
+            self.lengths["context"][len(example.context)] += 1
+
+
+def _columns(options: list[str]) -> dict[str, str]:
+    pairs = [pair.partition("=") for option in options for pair in option.split(",")]
+    if not all(ours.strip() and theirs.strip() for ours, _, theirs in pairs):
+        raise InputError("--columns takes pairs such as context=body.")
+    return {ours.strip(): theirs.strip() for ours, _, theirs in pairs}
+
+
+def _describe(path: str, report: Report, tally: Tally) -> None:
+    facts = {
+        "format": report.format,
+        "questions": f"{len(tally.ids):,}",
+        "contexts": f"{len(tally.contexts):,}",
+        **{state: f"{tally.states[state]:,}" for state in ("answered", "unanswerable", "unlabelled")},
+        "repairs": f"{report.repairs:,}",
+        **{f"{name} length": _percentiles(lengths) for name, lengths in tally.lengths.items() if lengths},
+        "faults": f"{report.skipped:,}",
+    }
+    print(path)
+    for name, value in facts.items():
+        print(f"  {name:<17}{value}")
+    for line in (*report.faults, *replace(report, repairs=0, skipped=0).notes()):
+        print(f"  {line}")
+
+
+def _percentiles(counts: Counter[int]) -> str:
+    lengths = sorted(counts)
+    below = list(accumulate(counts[length] for length in lengths))
+    median, p90, p99 = (lengths[bisect_left(below, share * below[-1])] for share in (0.5, 0.9, 0.99))
+    return f"median {median:,}, p90 {p90:,}, p99 {p99:,}, max {lengths[-1]:,} characters"

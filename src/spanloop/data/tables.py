@@ -1,0 +1,63 @@
+"""What CSV, workbooks and Parquet share: finding the header, and the columns that we write."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from spanloop.data.answers import NO_ANSWER
+from spanloop.data.columns import NAMES, Columns
+from spanloop.data.row import Row, is_blank
+from spanloop.errors import InputError
+from spanloop.example import Example
+
+SPREADSHEET_ERRORS = ("#NAME?", "#REF!", "#VALUE!", "#N/A", "#DIV/0!", "#NUM!", "#ERROR!")
+
+Table = tuple[list[str], list[list[Any]]]
+
+
+def header_error(candidates: Sequence[Sequence[Any]], columns: Columns) -> InputError:
+    """What is missing from the row that looks most like a header."""
+    if all(is_blank(cell) for row in candidates for cell in row):
+        return InputError("the file is empty")
+    return columns.error(max(candidates, key=lambda row: len(NAMES.keys() & columns.rename(row))))
+
+
+def rows(
+    header: Sequence[Any], body: Iterable[tuple[int, Sequence[Any]]], columns: Columns, unit: str = "row"
+) -> Iterator[Row]:
+    header = ["" if name is None else name for name in header]
+    columns.refuse_repeats(header)
+    names = columns.rename(header)
+    for number, values in body:
+        cells = {n: value for n, value in zip(names, values, strict=False) if n and not is_blank(value)}
+        # Files that were joined repeat their header.
+        if not cells or list(values[1:]) == header[1:]:
+            continue
+        row = Row(number, cells, unit)
+        for name in ("question", "context"):
+            if cells.get(name) in SPREADSHEET_ERRORS:
+                row.fault = f"the {name} is a spreadsheet's error value"
+        yield row
+
+
+def build(examples: Iterable[Example], extras: Mapping[str, Mapping[str, object]]) -> Table:
+    """One row a question. Columns after the first five are there only if some row needs them."""
+    records = [_record(example) | dict(extras.get(example.id, {})) for example in examples]
+    first = ["id", "question", "context", "answer", "answer_start"]
+    header = list(dict.fromkeys([*first, *(name for record in records for name in record)]))
+    return header, [[record.get(name) for name in header] for record in records]
+
+
+def _record(example: Example) -> dict[str, Any]:
+    record: dict[str, Any] = {"id": example.id, "question": example.question, "context": example.context}
+    if example.answers:
+        first, *others = example.answers
+        record |= {"answer": first.text, "answer_start": first.start}
+        if others:
+            spans = [{"text": answer.text, "answer_start": answer.start} for answer in others]
+            record["other_answers"] = json.dumps(spans, ensure_ascii=False)
+    elif example.answers is not None:
+        record["answer"] = NO_ANSWER
+    if example.aliases:
+        record["aliases"] = json.dumps(example.aliases, ensure_ascii=False)
+    return record
