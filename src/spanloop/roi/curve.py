@@ -14,6 +14,9 @@ from spanloop.roi.shapes import Floats
 SATURATION = 0.995
 CONFIDENCE = 0.8  # the probability of saturation at which `saturated` says yes
 
+# Learning has begun once a score is this far above the first ones, or above what guessing can score.
+_LIFT, _GUESSING = 6, 25
+
 
 @dataclass(frozen=True, slots=True)
 class Forecast:
@@ -32,28 +35,22 @@ class Forecast:
 class LearningCurve:
     """The expected score, 0 to 100, by number of labels. The same rounds always give the same answers.
 
-    `can_tell` is False while there are too few rounds to judge saturation. `noise` is the standard deviation
-    of a round's score about the curve, at the last round.
+    `can_tell` is False until there are enough rounds since learning began: no stop rule should act before.
+    `noise` is the standard deviation of a round's score about the curve, at the last round.
     """
 
     def __init__(self, labels: Floats, scores: Floats, resamples: Floats | None) -> None:
         """Takes checked arrays in rising order of labels: use `fit`."""
-        self._last = float(labels[-1])
-        self._unit = self._last or 100.0
-        self._x, self._scores = labels / self._unit, scores
-        # A model that was never fine-tuned is not on the curve of those that were: the first labels may
-        # lift it by 50 points, or cost it a few.
-        self._untrained = int((labels == 0).sum()) if self._last else 0
-        trained = slice(self._untrained, None)
-        self._error = (
-            SampleError.none()
-            if resamples is None
-            else SampleError.fit(self._x[trained], resamples[:, trained])
-        )
+        self._labels, self._scores = labels, scores
+        self._start, learning = _take_off(labels, scores)
+        self._origin = labels[self._start - 1] if self._start else 0.0
+        self._unit = labels[-1] - self._origin or 100.0
+        x = (labels[self._start :] - self._origin) / self._unit
+        self._error = SampleError.none() if resamples is None else SampleError.fit(x, resamples[:, self._start :])
         rng = np.random.default_rng(0)
-        self._curves = draw_curves(self._x[trained], scores[trained], self._error.scatter, rng)
+        self._curves = draw_curves(x, scores[self._start :], self._error.scatter, rng)
         self._off_curve_noise = rng.normal(0, self._curves.noise)
-        self.can_tell: bool = len(np.unique(labels[trained])) >= MIN_ROUNDS
+        self.can_tell: bool = learning and len(np.unique(x)) >= MIN_ROUNDS
         self.noise: float = float(np.median(self._curves.noise))
 
     @classmethod
@@ -95,7 +92,7 @@ class LearningCurve:
         """The chance that the last round, or `at` labels, gives `threshold` of the whole pool's score."""
         if not 0 < threshold <= 1:
             raise InputError(f"The saturation threshold must be above 0 and at most 1, not {threshold}.")
-        at = self._last if at is None else at
+        at = self._labels[-1] if at is None else at
         now, whole = self._draws([at, pool_size]).T
         return 1.0 if at >= pool_size else float(np.mean(now >= threshold * whole))
 
@@ -120,14 +117,28 @@ class LearningCurve:
 
     def _draws(self, labels: ArrayLike) -> Floats:
         """Equally likely expected scores, as an array [draws, labels]."""
-        x = _checked("Label counts", labels, 1) / self._unit
+        counts = _checked("Label counts", labels, 1)
+        x = np.maximum(counts - self._origin, 0) / self._unit
         # Before a curve's first round, the scores seen there are the better guide.
-        first = (self._untrained + self._curves.first)[:, None]
-        off_curve = (x < self._x[first]) & (first > 0)
-        seen = np.interp(x, self._x, self._scores) + self._off_curve_noise[:, None]
+        first = (self._start + self._curves.first)[:, None]
+        off_curve = (counts < self._labels[first]) & (first > 0)
+        seen = np.interp(counts, self._labels, self._scores) + self._off_curve_noise[:, None]
         scores = np.where(off_curve, seen, self._curves.scores(x))
         error = self._error.at(x)
         return np.clip(scores + error[np.arange(DRAWS) % len(error)], 0, 100)
+
+
+def _take_off(labels: Floats, scores: Floats) -> tuple[int, bool]:
+    """The index of the round at which learning begins, and whether it has begun at all."""
+    # A model that was never fine-tuned is not on the curve of those that were: the first labels may lift it
+    # by 50 points, or cost it a few.
+    start = int((labels == 0).sum()) if labels[-1] else 0
+    # Nor are rounds that stay at the score of guessing. They say nothing of how high the curve will go.
+    above = np.flatnonzero(scores[start:] > min(scores[start : start + 2].mean() + _LIFT, _GUESSING))
+    if not above.size:
+        return start, False
+    rise = start + int(above[0])
+    return (rise if above[0] >= 2 and labels[rise] > labels[rise - 1] else start), True
 
 
 def _checked(name: str, values: ArrayLike, dimensions: int, most: float = math.inf) -> Floats:

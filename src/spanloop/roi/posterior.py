@@ -19,11 +19,13 @@ MIN_ROUNDS = 4  # a shape has up to four parameters
 _NOISE_DECAYS = np.array([0.1, 0.35, 0.6])
 # Before the curve shows its own noise: so many points at the last round, with the weight of so many rounds.
 _PRIOR_NOISE, _PRIOR_ROUNDS = 0.5, 2
-# The first rounds may lie off the curve, as before learning takes off. Such a score could be anywhere in a
+# The first rounds may lie off the curve, when training is still erratic. Such a score could be anywhere in a
 # range of this many points.
-_SKIPS, _SKIPPED_RANGE = np.array([0, 1, 2, 3, 5, 8, 12, 18, 27]), 30
-# How far, in points, labels move a model that has nothing to learn from them.
-_FLAT_RISE = 1.5
+_SKIPS, _SKIPPED_RANGE = np.array([0, 1, 2, 4, 8]), 30
+# How far a model that learns may differ from its family's usual rise, as a share of the way to 100.
+_RISE_SD = 0.2
+# The rise of a model that has little to learn, in points.
+_FLAT_RISE, _FLAT_RISE_SD = 2.0, 3.0
 # Scores must stay under 100 up to this multiple of the labels so far.
 _HORIZON = 300.0
 
@@ -57,7 +59,7 @@ def draw_curves(x: Floats, scores: Floats, least_noise: float, rng: np.random.Ge
     kind, account, shape = np.unravel_index(picks, fits.evidence.shape)
     at = account, shape
     noise = np.sqrt(fits.squares[at] / rng.chisquare(fits.freedom[account, 0]))
-    prior_mean, prior_sd = fits.rise_mean[kind, account, 0], fits.rise_sd[kind, account, 0]
+    prior_mean, prior_sd = fits.rise_mean[kind, account, shape], fits.rise_sd[kind, account, 0]
     precision = fits.sxx[at] / noise**2 + prior_sd**-2
     rise = rng.normal((fits.sxy[at] / noise**2 + prior_mean / prior_sd**2) / precision, precision**-0.5)
     level = rng.normal(fits.mean_score[account, 0], noise / np.sqrt(fits.total_weight[account, 0]))
@@ -101,8 +103,8 @@ class _Fits:
         self.freedom = np.maximum(on_curve.sum(axis=1, keepdims=True) - 2, 0) + _PRIOR_ROUNDS
 
         headroom = np.maximum(100 - scores[self.first, None], 2)
-        self.rise_mean = np.stack([0.45 * headroom, np.zeros_like(headroom)])
-        self.rise_sd = np.stack([0.3 * headroom, np.full_like(headroom, _FLAT_RISE)])
+        self.rise_mean = np.stack([shapes.rise() * headroom, np.full_like(sxx, _FLAT_RISE)])
+        self.rise_sd = np.stack([_RISE_SD * headroom, np.full_like(headroom, _FLAT_RISE_SD)])
         # Flat scores mean "not started yet" when they are low, and may mean "nothing to learn" when high.
         competent = float(np.clip((scores[0] - 35) / 40, 1e-3, 0.98))
         prior = np.array([1 - competent / 2, competent / 2])[:, None, None] * shapes.prior(1 - competent)

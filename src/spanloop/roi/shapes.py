@@ -20,17 +20,20 @@ class Family:
     scales: tuple[float, float]  # both ranges are uniform in the logarithm
     bends: tuple[float, float]
     weight: float
+    rise: float = 0.45  # the share of the way to a score of 100 that such a curve tends to go
     slow_start: bool = False
 
 
+def _logistic(x: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -x))
+
+
 FAMILIES = {
-    "power": Family(lambda x, c: (1 + x) ** -c, (1e-4, 0.3), (0.1, 1.5), 0.45),
-    "exponential": Family(lambda x, c: np.exp(-x), (0.01, 5), (1, 1), 0.15),
-    "stretched exponential": Family(lambda x, c: np.exp(-(x**c)), (0.005, 5), (0.3, 1), 0.1),
-    "sigmoid in log labels": Family(lambda x, c: 1 / (1 + x**c), (0.01, 5), (1, 4), 0.15, slow_start=True),
-    "sigmoid": Family(
-        lambda x, c: np.exp(-np.logaddexp(0, x - c)), (0.01, 2), (0.5, 12), 0.15, slow_start=True
-    ),
+    "power": Family(lambda x, c: (1 + x) ** -c, (1e-4, 0.3), (0.1, 1.5), 0.35, rise=0.65),
+    "exponential": Family(lambda x, c: np.exp(-x), (0.03, 3), (1, 1), 0.25),
+    "stretched exponential": Family(lambda x, c: np.exp(-(x**c)), (0.005, 5), (0.3, 1), 0.08),
+    "sigmoid in log labels": Family(lambda x, c: 1 / (1 + x**c), (0.02, 3), (1, 4), 0.14, slow_start=True),
+    "sigmoid": Family(lambda x, c: _logistic(c - x), (0.02, 1), (0.5, 8), 0.18, slow_start=True),
 }
 _SCALE_STEPS, _BEND_STEPS = 24, 8
 
@@ -60,6 +63,9 @@ class Shapes:
         """`slow_start` scales the weight of the families that begin flat and take off later."""
         weights = [family.weight * (slow_start if family.slow_start else 1) for family in FAMILIES.values()]
         return np.array(weights)[self.family]
+
+    def rise(self) -> Floats:
+        return np.array([family.rise for family in FAMILIES.values()])[self.family]
 
     def remaining(self, x: Floats) -> Floats:
         """An array [shapes, x]."""

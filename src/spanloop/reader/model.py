@@ -1,0 +1,121 @@
+"""A checkpoint with its tokenizer, on a device."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenizer
+
+from spanloop.errors import InputError
+from spanloop.reader import layouts
+from spanloop.reader.device import choose_device, half_precision, release_memory
+from spanloop.reader.windows import Window, Windower
+
+DEFAULT_MAX_LENGTH = 384
+
+
+@dataclass(frozen=True)
+class Limits:
+    """How a model reads and answers. Training sets these from the labels; they are saved with the model."""
+
+    max_answer: int = 30  # Tokens.
+    overlap: int = 128  # Tokens that neighbouring windows share.
+    abstains: bool = False  # May it say that the context has no answer?
+
+
+def answers_questions(config: Any) -> bool:
+    return any(name.endswith("ForQuestionAnswering") for name in config.architectures or ())
+
+
+class Reader:
+    def __init__(self, model: Any, tokenizer: Any, device: torch.device, max_length: int | None = None):
+        config = model.config
+        saved = dict(getattr(config, "spanloop", {}))
+        saved_length = saved.pop("max_length", DEFAULT_MAX_LENGTH)
+        # RoBERTa and its kin count positions from just after the padding id.
+        padding_position = getattr(getattr(model.base_model, "embeddings", None), "padding_idx", None)
+        self._first_position = 0 if padding_position is None else padding_position + 1
+        longest = getattr(config, "max_position_embeddings", 512) - self._first_position
+        if max_length is not None and max_length > longest:
+            raise InputError(f"model.max_length is {max_length}, but this model reads at most {longest} tokens.")
+
+        self.model = model.to(device).eval()
+        self.device = device
+        self.limits = Limits(**saved)
+        self.answers_questions = answers_questions(config)
+        self.windower = Windower(tokenizer, max_length or min(saved_length, longest))
+        self._padded_attention = config._attn_implementation
+
+    @classmethod
+    def load(cls, name: str | Path, device: str = "auto", max_length: int | None = None, seed: int = 0) -> "Reader":
+        """`seed` draws the span head of a checkpoint that has none."""
+        chosen = choose_device(device)
+        try:
+            config = AutoConfig.from_pretrained(name, num_labels=2)
+            tokenizer = AutoTokenizer.from_pretrained(name)
+            with torch.random.fork_rng(devices=[]):
+                torch.default_generator.manual_seed(seed)
+                model = AutoModelForQuestionAnswering.from_pretrained(name, config=config, dtype=torch.float32)
+        except (OSError, ValueError) as error:
+            raise InputError(f"Cannot load the model {name}: {str(error).splitlines()[0]}") from error
+        if not tokenizer.is_fast:
+            raise InputError(f"The model {name} has no fast tokenizer, which answer offsets need.")
+        if len(tokenizer) <= len(tokenizer.all_special_ids):  # transformers makes up an empty one.
+            raise InputError(f"The model {name} has no tokenizer files.")
+        return cls(model, tokenizer, chosen, max_length)
+
+    def save(self, folder: Path) -> None:
+        self.model.config.spanloop = {**asdict(self.limits), "max_length": self.windower.max_length}
+        self.model.save_pretrained(folder)
+        self.windower.tokenizer.save_pretrained(folder)
+
+    def __enter__(self) -> "Reader":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        del self.model
+        release_memory(self.device)
+
+    @contextmanager
+    def computing(self, exact: bool) -> Iterator["Forward"]:
+        """Set the model up for fp32, or for the fastest precision that the device has."""
+        half = None if exact else half_precision(self.device)
+        packs = self.model.config.model_type in layouts.PACKABLE and (
+            self.device.type == "cpu" or half == torch.bfloat16  # Flash attention has no fp32.
+        )
+        self.model.set_attn_implementation(layouts.PACKED_ATTENTION if packs else self._padded_attention)
+        if self.device.type == "cuda":
+            torch.backends.cuda.matmul.allow_tf32 = True
+        with torch.cuda.device(self.device if self.device.type == "cuda" else -1):
+            yield Forward(self, half, packs, self._first_position)
+
+
+@dataclass(frozen=True)
+class Forward:
+    """A forward pass in one precision and layout."""
+
+    reader: Reader
+    half: torch.dtype | None
+    packs: bool
+    first_position: int
+
+    def batch(self, windows: Sequence[Window], multiple: int = 1) -> layouts.Batch:
+        windower = self.reader.windower
+        if self.packs:
+            batch = layouts.packed(windows, windower.context_type, self.first_position, multiple)
+        else:
+            batch = layouts.padded(windows, windower.context_type, windower.tokenizer.pad_token_id or 0)
+        if getattr(self.reader.model.config, "type_vocab_size", 0) < 2:  # DistilBERT takes none.
+            del batch.inputs["token_type_ids"]
+        return batch
+
+    def __call__(self, inputs: Mapping[str, torch.Tensor]) -> torch.Tensor:
+        """Start and end logits, [tokens, 2]."""
+        longest = {"longest": self.reader.windower.max_length} if self.packs else {}
+        # Cached casts of the weights would go stale inside a CUDA graph.
+        with torch.autocast(self.reader.device.type, self.half, self.half is not None, cache_enabled=False):
+            output = self.reader.model(**inputs, **longest)
+        return torch.stack([output.start_logits, output.end_logits], dim=-1).flatten(0, 1).float()

@@ -1,0 +1,30 @@
+"""Training settings."""
+
+import math
+from dataclasses import dataclass
+
+DEFAULT_EPOCHS = 2
+# Two passes over a few hundred labels are too few steps to learn the task.
+MIN_STEPS = 150
+MAX_EPOCHS = 8
+
+
+@dataclass(frozen=True)
+class Recipe:
+    epochs: float | None = None  # None: two, or more where that would be too few steps.
+    learning_rate: float | None = None  # None: one that suits the checkpoint.
+    batch_size: int = 8  # Windows a step.
+    average: float = 0.0
+    dropout: bool = False
+
+    def steps(self, windows: int) -> int:
+        per_epoch = windows / self.batch_size
+        if self.epochs is not None:
+            return math.ceil(self.epochs * per_epoch)
+        return math.ceil(max(DEFAULT_EPOCHS * per_epoch, min(MIN_STEPS, MAX_EPOCHS * per_epoch)))
+
+
+def suited_learning_rate(hidden_size: int, answers_questions: bool) -> float:
+    """Narrow models need larger steps than wide ones, and one that knows the task needs smaller ones."""
+    rate = 2e-4 if hidden_size <= 512 else 5e-5 if hidden_size <= 768 else 2e-5
+    return rate * 0.3 if answers_questions else rate

@@ -1,0 +1,72 @@
+"""Turn labelled questions into training windows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from spanloop.example import Example
+from spanloop.reader.model import Limits
+from spanloop.reader.windows import Window, Windower
+
+# A long context has many windows without the answer. Each epoch draws so many of each kind anew.
+WINDOWS_OF_A_KIND = 2
+MAX_SPANS = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    window: Window
+    spans: list[tuple[int, int]]  # Positions in the window. (0, 0), the first token, is "not here".
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    groups: list[list[Target]]  # A question's windows with the answer, or its windows without.
+    limits: Limits
+    unfit: int  # Questions left out because no window holds a whole answer.
+
+    @property
+    def windows_per_epoch(self) -> int:
+        return sum(min(len(group), WINDOWS_OF_A_KIND) for group in self.groups)
+
+    def shuffled(self, rng: np.random.Generator) -> Iterator[Target]:
+        """One epoch after another, without end."""
+        while True:
+            epoch = [
+                group[i]
+                for group in self.groups
+                for i in (rng.permutation(len(group))[:WINDOWS_OF_A_KIND] if len(group) > 1 else [0])
+            ]
+            yield from (epoch[i] for i in rng.permutation(len(epoch)))
+
+
+def training_set(windower: Windower, examples: Sequence[Example]) -> TrainingSet:
+    items = windower.tokenise(examples)
+    all_spans = [
+        sorted({span for answer in example.answers or () if (span := item.context.token_span(answer))})
+        for example, item in zip(examples, items, strict=True)
+    ]
+    lengths = [last - first + 1 for spans in all_spans for first, last in spans] or [1]
+    limits = Limits(
+        max_answer=max(Limits.max_answer, int(np.quantile(lengths, 0.99, method="higher"))),
+        overlap=max(Limits.overlap, *lengths),
+        abstains=any(example.answers == () for example in examples),
+    )
+
+    groups, unfit = [], 0
+    for example, item, spans in zip(examples, items, all_spans, strict=True):
+        positive, negative = [], []
+        for window in windower.windows(item, limits.overlap):
+            shift = window.context_at - window.first
+            touched = [(first, last) for first, last in spans if last >= window.first and first < window.stop]
+            whole = [(a + shift, b + shift) for a, b in touched if a >= window.first and b < window.stop]
+            if whole:
+                positive.append(Target(window, whole[:MAX_SPANS]))
+            elif not touched:  # A window with part of an answer teaches nothing true.
+                negative.append(Target(window, [(0, 0)]))
+        if example.answers and not positive:
+            unfit += 1
+        else:
+            groups += [group for group in (positive, negative) if group]
+    return TrainingSet(groups, limits, unfit)

@@ -1,0 +1,125 @@
+"""Fine-tune a reader."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+import torch
+
+from spanloop.errors import InputError, SpanloopError
+from spanloop.example import Example
+from spanloop.reader.device import to_device
+from spanloop.reader.graphs import TOKEN_MULTIPLE, GraphedStep, Tensors
+from spanloop.reader.model import Forward, Reader
+from spanloop.reader.prediction import Progress, no_progress
+from spanloop.reader.recipe import Recipe, suited_learning_rate
+from spanloop.reader.targets import MAX_SPANS, Target, training_set
+
+WARM_UP = 0.1
+CHECK_EVERY = 50  # Reading the loss waits for the device, so not every step does.
+
+
+@dataclass(frozen=True)
+class Trained:
+    losses: list[float]  # One a step.
+    learning_rate: float
+    unfit: int  # Questions left out because no window holds a whole answer.
+
+
+def train(
+    reader: Reader,
+    examples: Sequence[Example],
+    recipe: Recipe,
+    *,
+    seed: int,
+    progress: Progress = no_progress,
+) -> Trained:
+    """Train in place. The same seed gives the same weights on one CPU machine."""
+    data = training_set(reader.windower, examples)
+    if not data.groups:
+        raise InputError(f"None of the {len(examples)} answers fits in one window. Raise model.max_length.")
+    steps = recipe.steps(data.windows_per_epoch)
+    peak = recipe.learning_rate or suited_learning_rate(
+        reader.model.config.hidden_size, reader.answers_questions
+    )
+    targets = data.shuffled(np.random.default_rng(seed))
+
+    # The model stays in evaluation mode: dropout costs time and gains nothing in so few steps. Word
+    # embeddings are half of a small model's weights, and few labels would move few of them.
+    reader.model.get_input_embeddings().requires_grad_(False)
+    weights = [weight for weight in reader.model.parameters() if weight.requires_grad]
+    losses = torch.zeros(steps, device=reader.device)
+    rate = torch.zeros((), device=reader.device)
+    reader.model.train(recipe.dropout)
+    mean = None
+    with reader.computing(exact=False) as forward:
+        graphed = forward.packs and reader.device.type == "cuda"
+        optimiser = torch.optim.AdamW(weights, rate, weight_decay=0.01, fused=True, capturable=graphed)
+        scaler = torch.amp.GradScaler(reader.device.type, enabled=forward.half == torch.float16)
+
+        def step(tensors: Tensors) -> torch.Tensor:
+            loss = _loss(forward, **tensors)
+            scaler.scale(loss).backward()
+            scaler.unscale_(optimiser)
+            torch.nn.utils.clip_grad_norm_(weights, 1.0, foreach=reader.device.type != "mps")
+            scaler.step(optimiser)
+            scaler.update()
+            optimiser.zero_grad()
+            return loss.detach()
+
+        run: Callable[[Tensors], torch.Tensor] = GraphedStep(step) if graphed else step
+        multiple = min(TOKEN_MULTIPLE, reader.windower.max_length) if graphed else 1
+        for done in range(steps):
+            rate.fill_(peak * min((done + 1) / (WARM_UP * steps), max(0.5 if recipe.average else 0, (steps - done) / ((1 - WARM_UP) * steps)), 1))
+            losses[done] = run(_tensors(forward, list(islice(targets, recipe.batch_size)), multiple))
+            if recipe.average and done >= steps * (1 - recipe.average):
+                with torch.no_grad():
+                    if mean is None:
+                        mean, seen = [w.detach().clone() for w in weights], 1
+                    else:
+                        seen += 1
+                        torch._foreach_lerp_(mean, weights, 1 / seen)
+            if (done + 1) % CHECK_EVERY == 0:
+                _require_finite([losses], peak)
+            progress(done + 1, steps)
+    if mean is not None:
+        with torch.no_grad():
+            torch._foreach_copy_(weights, mean)
+    reader.model.eval()
+    _require_finite([losses, *weights], peak)
+    reader.limits = data.limits
+    return Trained(losses.tolist(), peak, data.unfit)
+
+
+def _tensors(forward: Forward, targets: list[Target], multiple: int) -> Tensors:
+    """The model's inputs and the loss's. The latter have one shape in every batch, as a graph needs."""
+    batch = forward.batch([target.window for target in targets], multiple)
+    allowed = np.zeros((len(targets), forward.reader.windower.max_length), dtype=bool)
+    spans = np.full((len(targets), MAX_SPANS, 2), -1)
+    for row, target in enumerate(targets):
+        window = target.window
+        allowed[row, 0] = True
+        allowed[row, window.context_at : window.context_at + window.stop - window.first] = True
+        spans[row, : len(target.spans)] = target.spans
+    places = batch.starts[:, None] + np.arange(allowed.shape[1]) * allowed
+    arrays = {**batch.inputs, "places": places, "allowed": allowed, "spans": spans}
+    return {name: to_device(torch.from_numpy(array), forward.reader.device) for name, array in arrays.items()}
+
+
+def _loss(
+    forward: Forward, places: torch.Tensor, allowed: torch.Tensor, spans: torch.Tensor, **inputs: torch.Tensor
+) -> torch.Tensor:
+    """The negative log of the probability that a window gives to all its right spans together."""
+    logits = forward(inputs).index_select(0, places.flatten()).view(*places.shape, 2)
+    distribution = logits.masked_fill(~allowed[..., None], -torch.inf).log_softmax(dim=1)
+    likelihoods = distribution.gather(1, spans.clamp(min=0)).sum(dim=-1)
+    return -likelihoods.masked_fill(spans[..., 0] < 0, -torch.inf).logsumexp(dim=1).mean()
+
+
+def _require_finite(tensors: list[torch.Tensor], learning_rate: float) -> None:
+    if not torch.stack([tensor.detach().sum() for tensor in tensors]).isfinite().all():
+        raise SpanloopError(
+            f"Training diverged: the loss is not finite. Lower model.learning_rate (now {learning_rate:g}) "
+            "and run again. The labels are kept."
+        )
