@@ -1,1 +1,18 @@
-"""Sampling."""
+"""Which questions to label next. Needs only numpy. docs/methods.md describes the strategies."""
+
+from spanloop.sampling.candidates import Candidates, Predict
+from spanloop.sampling.pool import Pool
+from spanloop.sampling.selection import Pick, select
+from spanloop.sampling.strategies import DEFAULT, STRATEGIES, Strategy, load_strategy
+
+__all__ = [
+    "DEFAULT",
+    "STRATEGIES",
+    "Candidates",
+    "Pick",
+    "Pool",
+    "Predict",
+    "Strategy",
+    "load_strategy",
+    "select",
+]
