@@ -77,7 +77,9 @@ def _predict_chunk(forward: Forward, questions: list[Question], budget: int) -> 
 
     lengths = [max(len(item.context.ids), 1) for item in items]
     predictions: dict[int, Prediction] = {}
-    for group in _groups(sorted(range(len(items)), key=lengths.__getitem__), lengths.__getitem__, DECODE_TOKENS):
+    for group in _groups(
+        sorted(range(len(items)), key=lengths.__getitem__), lengths.__getitem__, DECODE_TOKENS
+    ):
         rows = [(items[i].context, windows[i], starts[i]) for i in group]
         predictions.update(zip(group, _decode(reader, logits, rows), strict=True))
     return [predictions[i] for i in range(len(items))]
@@ -110,7 +112,9 @@ def _decode(
             shift = start + window.context_at - window.first
             places[row, low:high] = np.arange(low + shift, high + shift)
         same_context = row > 0 and rows[row - 1][0] is context
-        edges[row, : len(context.ids)] = edges[row - 1, : len(context.ids)] if same_context else context.edges()
+        edges[row, : len(context.ids)] = (
+            edges[row - 1, : len(context.ids)] if same_context else context.edges()
+        )
         null_places[row] = starts[0]
         null_places[row, : len(starts)] = starts
 

@@ -55,7 +55,9 @@ def resampled_means(values: np.ndarray, contexts: Sequence[Hashable], draws: int
     cluster = np.array([numbers.setdefault(context, len(numbers)) for context in contexts])
     sums = np.zeros((len(numbers), *values.shape[1:]))
     np.add.at(sums, cluster, values)
-    weights = np.random.default_rng(0).multinomial(len(numbers), np.full(len(numbers), 1 / len(numbers)), draws)
+    weights = np.random.default_rng(0).multinomial(
+        len(numbers), np.full(len(numbers), 1 / len(numbers)), draws
+    )
     sizes = weights @ np.bincount(cluster)
     return np.tensordot(weights / sizes[:, None], sums, axes=1)
 

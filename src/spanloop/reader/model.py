@@ -40,7 +40,9 @@ class Reader:
         self._first_position = 0 if padding_position is None else padding_position + 1
         longest = getattr(config, "max_position_embeddings", 512) - self._first_position
         if max_length is not None and max_length > longest:
-            raise InputError(f"model.max_length is {max_length}, but this model reads at most {longest} tokens.")
+            raise InputError(
+                f"model.max_length is {max_length}, but this model reads at most {longest} tokens."
+            )
 
         self.model = model.to(device).eval()
         self.device = device
@@ -50,7 +52,9 @@ class Reader:
         self._padded_attention = config._attn_implementation
 
     @classmethod
-    def load(cls, name: str | Path, device: str = "auto", max_length: int | None = None, seed: int = 0) -> "Reader":
+    def load(
+        cls, name: str | Path, device: str = "auto", max_length: int | None = None, seed: int = 0
+    ) -> "Reader":
         """`seed` draws the span head of a checkpoint that has none."""
         chosen = choose_device(device)
         try:
@@ -58,7 +62,9 @@ class Reader:
             tokenizer = AutoTokenizer.from_pretrained(name)
             with torch.random.fork_rng(devices=[]):
                 torch.default_generator.manual_seed(seed)
-                model = AutoModelForQuestionAnswering.from_pretrained(name, config=config, dtype=torch.float32)
+                model = AutoModelForQuestionAnswering.from_pretrained(
+                    name, config=config, dtype=torch.float32
+                )
         except (OSError, ValueError) as error:
             raise InputError(f"Cannot load the model {name}: {str(error).splitlines()[0]}") from error
         if not tokenizer.is_fast:

@@ -41,14 +41,17 @@ class TrainingSet:
             yield from (epoch[i] for i in rng.permutation(len(epoch)))
 
 
-def training_set(windower: Windower, examples: Sequence[Example]) -> TrainingSet:
+def training_set(
+    windower: Windower, examples: Sequence[Example], limits: Limits | None = None
+) -> TrainingSet:
+    """Unless they are given, the limits follow from the labels."""
     items = windower.tokenise(examples)
     all_spans = [
         sorted({span for answer in example.answers or () if (span := item.context.token_span(answer))})
         for example, item in zip(examples, items, strict=True)
     ]
     lengths = [last - first + 1 for spans in all_spans for first, last in spans] or [1]
-    limits = Limits(
+    limits = limits or Limits(
         max_answer=max(Limits.max_answer, int(np.quantile(lengths, 0.99, method="higher"))),
         overlap=max(Limits.overlap, *lengths),
         abstains=any(example.answers == () for example in examples),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 import torch
@@ -33,9 +33,13 @@ def train(
     recipe: Recipe,
     *,
     seed: int,
+    variants: Sequence[Example] = (),
     progress: Progress = no_progress,
 ) -> Trained:
-    """Train in place. The same seed gives the same weights on one CPU machine."""
+    """Train in place. The same seed gives the same weights on one CPU machine.
+
+    `variants`, augmented copies of the examples, take every second place in the batches. They add no steps.
+    """
     data = training_set(reader.windower, examples)
     if not data.groups:
         raise InputError(f"None of the {len(examples)} answers fits in one window. Raise model.max_length.")
@@ -44,6 +48,10 @@ def train(
         reader.model.config.hidden_size, reader.answers_questions
     )
     targets = data.shuffled(np.random.default_rng(seed))
+    augmented = training_set(reader.windower, variants, data.limits)
+    if augmented.groups:
+        copies = augmented.shuffled(np.random.default_rng([seed, 1]))
+        targets = chain.from_iterable(zip(targets, copies, strict=True))
 
     # The model stays in evaluation mode: dropout costs time and gains nothing in so few steps. Word
     # embeddings are half of a small model's weights, and few labels would move few of them.
@@ -71,7 +79,14 @@ def train(
         run: Callable[[Tensors], torch.Tensor] = GraphedStep(step) if graphed else step
         multiple = min(TOKEN_MULTIPLE, reader.windower.max_length) if graphed else 1
         for done in range(steps):
-            rate.fill_(peak * min((done + 1) / (WARM_UP * steps), max(0.5 if recipe.average else 0, (steps - done) / ((1 - WARM_UP) * steps)), 1))
+            rate.fill_(
+                peak
+                * min(
+                    (done + 1) / (WARM_UP * steps),
+                    max(0.5 if recipe.average else 0, (steps - done) / ((1 - WARM_UP) * steps)),
+                    1,
+                )
+            )
             losses[done] = run(_tensors(forward, list(islice(targets, recipe.batch_size)), multiple))
             if recipe.average and done >= steps * (1 - recipe.average):
                 with torch.no_grad():
