@@ -1,10 +1,11 @@
 """`spanloop check`: read data files and report counts, repairs and faults."""
 
 import argparse
-from bisect import bisect_left
 from collections import Counter
 from dataclasses import replace
-from itertools import accumulate, combinations
+from itertools import combinations
+
+import numpy as np
 
 from spanloop.data import Report, Source, files, iter_examples
 from spanloop.data.report import counted
@@ -31,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> int | None:
+def run(args: argparse.Namespace) -> None:
     columns = _columns(args.columns)
     contexts: dict[str, set[str]] = {}
     ids: dict[str, set[str]] = {}
@@ -57,7 +58,6 @@ def run(args: argparse.Namespace) -> int | None:
         print("The files share no contexts.")
     if problems:
         raise InputError("\n".join(problems))
-    return None
 
 
 class Tally:
@@ -105,7 +105,7 @@ def _describe(path: str, report: Report, tally: Tally) -> None:
 
 
 def _percentiles(counts: Counter[int]) -> str:
-    lengths = sorted(counts)
-    below = list(accumulate(counts[length] for length in lengths))
-    median, p90, p99 = (lengths[bisect_left(below, share * below[-1])] for share in (0.5, 0.9, 0.99))
-    return f"median {median:,}, p90 {p90:,}, p99 {p99:,}, max {lengths[-1]:,} characters"
+    median, p90, p99, most = np.percentile(
+        list(counts), [50, 90, 99, 100], weights=list(counts.values()), method="inverted_cdf"
+    )
+    return f"median {median:,}, p90 {p90:,}, p99 {p99:,}, max {most:,} characters"

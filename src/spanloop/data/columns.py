@@ -15,11 +15,11 @@ NAMES = {
     "context": ("context", "passage", "paragraph", "context_text", "passage_text", "document_text",
                 "contexts", "text", "content", "document"),
     "context_id": ("context_id", "document_id", "doc_id", "passage_id", "document_name", "doc",
-                   "file_name", "file"),
+                   "file_name", "file", "document"),
     "answer": ("answer", "answer_text", "gold_answer", "answers.text"),
     "answers": ("answers",),
     "answer_start": ("answer_start", "answers.answer_start", "answer_starts", "start_char", "start"),
-    "answer_end": ("answer_end", "end_char", "end"),
+    "answer_end": ("answer_end",),  # not `end`: with `start`, that is often where a passage lies in its file
     "other_answers": ("other_answers",),
     "aliases": ("aliases",),
     "is_impossible": ("is_impossible", "unanswerable"),
@@ -66,7 +66,7 @@ class Columns:
         """A JSON object's values under our names."""
         keys = tuple(record)
         if keys not in self._known:
-            if len(self._known) > 1000:
+            if len(self._known) > 1000:  # records whose keys all differ must not fill the memory
                 self._known.clear()
             self._known[keys] = self.rename(keys)
         pairs = zip(self._known[keys], record.values(), strict=True)

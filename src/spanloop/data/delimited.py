@@ -59,24 +59,24 @@ def _find_header(file: TextIO, columns: Columns) -> tuple[int, str, str]:
 def _quotes_are_text(file: TextIO, width: int) -> bool:
     """Spreadsheets quote TSV cells as in CSV and most other programs do not: see which reading fits."""
     start = file.tell()
-    quoted = _misfits(csv.reader(streams.lines(file), delimiter="\t", strict=True), width)
-    file.seek(start)
-    plain = quoted and _misfits(
-        csv.reader(streams.lines(file), delimiter="\t", quoting=csv.QUOTE_NONE), width
-    )
+    quoted, plain = (_misfit(file, start, width, quoting) for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE))
     file.seek(start)
     return plain < quoted
 
 
-def _misfits(reader: Iterator[list[str]], width: int) -> int:
-    count = 0
+def _misfit(file: TextIO, start: int, width: int, quoting: Any) -> tuple[int, int]:
+    """Rows that do not fit the header count most. Then more rows are better: stray quotes join rows."""
+    file.seek(start)
+    reader = csv.reader(streams.lines(file), delimiter="\t", quoting=quoting, strict=True)
+    wrong = right = 0
     while True:
         try:
             for values in reader:
-                count += len(values) != width and any(map(str.strip, values))
-            return count
+                right += len(values) == width
+                wrong += len(values) != width and not all(map(is_blank, values))
+            return wrong, -right
         except csv.Error:
-            count += 1
+            wrong += 1
 
 
 def _body(
@@ -109,4 +109,7 @@ def write(file: TextIO, table: tables.Table, separator: str) -> None:
         header = [*header, ESCAPED]
         escaped = [[*new, "yes" if new != old else ""] for new, old in zip(escaped, body, strict=True)]
     file.write("\ufeff")  # without it, Excel does not take the file for UTF-8
-    csv.writer(file, delimiter=separator).writerows([header, *escaped])
+    # Tabs inside a cell could pass for columns. A quoted header says that the quotes around them count.
+    has_tabs = separator == "\t" and any("\t" in str(value) for row in body for value in row)
+    quoting: Any = csv.QUOTE_ALL if has_tabs else csv.QUOTE_MINIMAL
+    csv.writer(file, delimiter=separator, quoting=quoting).writerows([header, *escaped])

@@ -64,7 +64,9 @@ class Documents:
         for row in formats.rows(path, columns, Report(encodings=self._report.encodings)):
             if row.fault or isinstance(row.cells.get("context"), list | dict):
                 raise InputError(f"{path}, {row.place}: {row.fault or 'the context is not text'}.")
-            for key in ("id", "context_id"):
+            # `id` may only number the rows, so a column that the user has named wins.
+            named = "context_id" in given and "context_id" in row.cells
+            for key in ("context_id",) if named else ("id", "context_id"):
                 if key in row.cells:
                     self._texts[as_text(row.cells[key]).strip()].add(as_text(row.cells.get("context", "")))
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from spanloop.data import layouts
 from spanloop.data.columns import Columns
+from spanloop.data.parquet import BATCH
 from spanloop.data.paths import HUB, is_saved_dataset
 from spanloop.data.report import Report
 from spanloop.data.row import Row
@@ -13,7 +14,13 @@ from spanloop.errors import InputError
 
 def rows(path: str, columns: Columns, report: Report) -> Iterator[Row]:
     dataset = _download(path) if path.startswith(HUB) else _load_folder(path)
-    yield from layouts.rows(enumerate(dataset.with_format(None), 1), "datasets", "row", columns, report)
+    batches = dataset.with_format(None).iter(BATCH)
+    yield from layouts.rows(enumerate(_records(batches), 1), "datasets", "row", columns, report)
+
+
+def _records(batches: Iterator[dict[str, list[Any]]]) -> Iterator[dict[str, Any]]:
+    for batch in batches:
+        yield from (dict(zip(batch, values, strict=True)) for values in zip(*batch.values(), strict=True))
 
 
 def _download(address: str) -> Any:

@@ -1,55 +1,58 @@
 """Telling the layouts of nested records apart, whether they come from JSON, Parquet or `datasets`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 from spanloop.data import hotpotqa, label_studio, mrqa, squad
 from spanloop.data.columns import Columns
-from spanloop.data.limits import MAX_TITLE_ROWS
 from spanloop.data.report import Report
 from spanloop.data.row import Row
 from spanloop.errors import InputError
 
 # Keys under which a JSON document keeps its list of records.
 WRAPPERS = ("data", "paragraphs", "examples", "questions", "rows", "records", "items", "tasks")
+LAYOUTS = {"MRQA": mrqa, "Label Studio": label_studio, "HotpotQA": hotpotqa}
+HEAD = 100  # records whose keys stand for the file's columns
 
 
 def rows(
     values: Iterable[tuple[int, Any]], container: str, unit: str, columns: Columns, report: Report
 ) -> Iterator[Row]:
     """The rows in numbered values. A value that is an InputError stands for one that did not parse."""
-    held: list[tuple[Row, Sequence[str]]] | None = []  # rows wait here until one has shown the columns
-    count = 0
-    for number, value in values:
-        for record, layout in _records(value, container):
-            count += 1
-            row = Row(count if unit == "question" else number, {}, unit)
-            try:
-                record, layout = _converted(record, layout, report)
-            except InputError as error:
-                row.fault = str(error)
-                record = record if isinstance(record, dict) else {}
-                record = record["data"] if label_studio.matches(record) else record
-            if not record and not row.fault:
-                continue
-            row.cells = columns.cells(record)
-            if held is None:
-                yield row
-            elif columns.missing(list(record)):
-                held.append((row, list(record)))
-                if len(held) > MAX_TITLE_ROWS:
-                    raise _error(*held[0], columns)
-            else:
-                columns.refuse_repeats(list(record))
-                report.saw_format(layout)
-                yield from (*(earlier for earlier, _ in held), row)
-                held = None
-    if held:
-        raise _error(*held[0], columns)
+    flat = _flat_rows(values, container, unit, report)
+    head = list(islice(flat, HEAD))
+    keys = list(dict.fromkeys(key for row in head for key in row.cells))
+    if head and columns.missing(keys):
+        raise InputError(f"{head[0].place}: {head[0].fault}") if head[0].fault else columns.error(keys)
+    for row in head:
+        columns.refuse_repeats(list(row.cells))
+    for row in chain(head, flat):
+        row.cells = columns.cells(row.cells)
+        if row.cells or row.fault:
+            yield row
 
 
-def _error(row: Row, keys: Sequence[str], columns: Columns) -> InputError:
-    return InputError(f"{row.place}: {row.fault}") if row.fault else columns.error(keys)
+def _flat_rows(values: Iterable[tuple[int, Any]], container: str, unit: str, report: Report) -> Iterator[Row]:
+    """One row a question, still under the file's own keys."""
+    records = ((number, *found) for number, value in values for found in _records(value, container))
+    for count, (number, record, layout) in enumerate(records, 1):
+        row = Row(count if unit == "question" else number, {}, unit)
+        if not isinstance(record, dict):
+            row.fault = str(record) if isinstance(record, InputError) else "it is not a JSON object"
+            yield row
+            continue
+        layout = next((name for name, module in LAYOUTS.items() if module.matches(record)), layout)
+        report.saw_format(layout)
+        if layout == "HotpotQA" and hotpotqa.is_yes_no(record):
+            report.yes_no += 1
+            continue
+        try:
+            row.cells = LAYOUTS[layout].convert(record) if layout in LAYOUTS else record
+        except (InputError, AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
+            row.fault = str(error) if isinstance(error, InputError) else f"it is not in the {layout} layout"
+            row.cells = label_studio.fields(record) if layout == "Label Studio" else record  # for its id
+        yield row
 
 
 def _records(value: Any, layout: str) -> Iterator[tuple[Any, str]]:
@@ -63,10 +66,7 @@ def _records(value: Any, layout: str) -> Iterator[tuple[Any, str]]:
         for key in index if isinstance(index, dict) else range(len(index)):
             yield {name: column[key] for name, column in value.items()}, layout
     elif "qas" in value:
-        try:
-            yield from ((record, "SQuAD") for record in squad.flatten(value))
-        except InputError as error:
-            yield error, layout
+        yield from ((record, "SQuAD") for record in squad.flatten(value))
     elif (key := next((key for key in WRAPPERS if _holds_records(value.get(key))), None)) is not None:
         if "context" in value:
             yield from _records({"context": value["context"], "qas": value[key]}, layout)
@@ -88,21 +88,3 @@ def _is_by_column(value: dict[str, Any]) -> bool:
 
 def _holds_records(value: Any) -> bool:
     return isinstance(value, list) and (not value or isinstance(value[0], dict))
-
-
-def _converted(record: Any, layout: str, report: Report) -> tuple[dict[str, Any], str]:
-    if isinstance(record, InputError):
-        raise record
-    if not isinstance(record, dict):
-        raise InputError("it is not a JSON object")
-    for module, name in ((mrqa, "MRQA"), (label_studio, "Label Studio"), (hotpotqa, "HotpotQA")):
-        if not module.matches(record):
-            continue
-        if module is hotpotqa and hotpotqa.is_yes_no(record):
-            report.yes_no += 1
-            return {}, name
-        try:
-            return module.convert(record), name
-        except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
-            raise InputError(f"it does not follow the {name} layout") from None
-    return record, layout

@@ -25,6 +25,7 @@ def convert(record: dict[str, Any]) -> dict[str, Any]:
         "id": record.get("qid", record.get("id")),
         "question": record.get("question"),
         "context": record.get("context"),
-        "answers": [{"start": start, "end": int(end) + 1} for start, end in spans] or texts,  # inclusive ends
+        # Ends are inclusive. No MRQA question is unanswerable, so one without answers is unlabelled.
+        "answers": [{"start": start, "end": int(end) + 1} for start, end in spans] or texts or None,
         "gold_texts": texts,
     }

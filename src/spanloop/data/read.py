@@ -84,8 +84,8 @@ def iter_examples(source: Source, report: Report | None = None) -> Iterator[Exam
             held = example
     if held:
         yield held
-    elif not report.skipped and not report.yes_no:
-        raise InputError(f"{', '.join(paths)}: there are no questions in it.")
+    else:
+        raise InputError(" ".join([f"{', '.join(paths)}: there are no usable questions.", *report.notes()]))
 
 
 def _has_id(row: Row) -> bool:
@@ -100,7 +100,9 @@ def _example(row: Row, documents: Documents | None) -> tuple[Example, int]:
     context = _text(documents.find(cells) if documents else cells.get("context"), "context", MAX_CONTEXT)
     name = _text(cells["id"], "id", MAX_ID).strip() if "id" in cells else _derived_id(question, context)
     found, repairs = answers.label(cells, context)
-    return Example(name, question, context, found, answers.aliases(cells, found)), repairs
+    aliases = answers.aliases(cells, found)
+    _refuse_surrogates("".join(aliases), "answer")
+    return Example(name, question, context, found, aliases), repairs
 
 
 def _derived_id(question: str, context: str) -> str:
@@ -116,20 +118,24 @@ def _text(value: Any, name: str, limit: int) -> str:
         raise InputError(f"the {name} is empty")
     if len(value) > limit:
         raise InputError(f"the {name} is longer than the limit of {limit:,} characters")
-    # JSON can spell these, but no database or tokenizer takes them.
-    if not value.isascii() and SURROGATE.search(value):
-        raise InputError(f"the {name} holds half of a character (a lone surrogate), as if it was cut short")
+    _refuse_surrogates(value, name)
     return value
+
+
+def _refuse_surrogates(text: str, name: str) -> None:
+    # JSON can spell these, but no database or tokenizer takes them.
+    if not text.isascii() and SURROGATE.search(text):
+        raise InputError(f"the {name} holds half of a character (a lone surrogate), as if it was cut short")
 
 
 def _merged(held: Example | None, repeat: Example, first_hash: int | None) -> Example | None:
     """Take in a row without an id whose question and context came before."""
     if first_hash is None:
         raise InputError("duplicate id")
-    if held and held.id == repeat.id and bool(held.answers) and repeat.answers:
+    if held and held.id == repeat.id and held.answers and repeat.answers:
         return replace(
             held,
-            answers=(*(held.answers or ()), *(a for a in repeat.answers if a not in (held.answers or ()))),
+            answers=tuple(dict.fromkeys(held.answers + repeat.answers)),
             aliases=tuple(dict.fromkeys(held.aliases + repeat.aliases)),
         )
     if first_hash != hash(repeat):

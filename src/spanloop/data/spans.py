@@ -10,6 +10,9 @@ from spanloop.example import Answer
 
 # Thai, Lao, Burmese, Khmer, kana and Han: a word may end at any letter.
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+# One character for one, so that offsets hold. Dotted I is the one letter that grows when lowered, and sigma
+# the one that depends on its neighbours. Spreadsheets curl quotes and lengthen dashes as they are typed.
+SAME = str.maketrans("İςΣ‘’“”–—", "iσσ''\"\"--")
 NOT_FOUND = "the answer is not in its context"
 
 
@@ -61,12 +64,9 @@ def _everywhere(context: str, text: str) -> Located:
         return Located(tuple(Answer(text, start) for start, _ in spans), False)
     # "ash" means the word "Ash" rather than a part of "washed".
     loose = _loose_spans(context, text)
-    spans = [span for span in loose if _is_whole(context, *span)]
-    repaired = bool(spans) or not exact
-    spans = spans or exact or loose
-    if not spans:
+    if not loose and not exact:
         raise InputError(NOT_FOUND)
-    return Located(tuple(_trimmed(context, *span) for span in spans), repaired)
+    return Located(tuple(_trimmed(context, *span) for span in loose or exact), bool(loose))
 
 
 def _recounted(context: str, offset: int) -> Iterator[int]:
@@ -99,7 +99,7 @@ def _exact_spans(context: str, text: str) -> list[tuple[int, int]]:
 
 
 def _loose_spans(context: str, text: str) -> list[tuple[int, int]]:
-    """Occurrences that differ in case, white space or how accents are stored, as retyped text does."""
+    """Whole words that differ in case, space, quotes or how accents are stored, as retyped text does."""
     folded, wanted = (
         unicodedata.normalize("NFD", _lower(" ".join(part.split()))) for part in (context, text)
     )
@@ -113,12 +113,11 @@ def _loose_spans(context: str, text: str) -> list[tuple[int, int]]:
             for _ in unicodedata.normalize("NFD", character)
         ]
         spans = [(origin[a], origin[b - 1] + 1) for a, b in spans if origin[b] != origin[b - 1]]
-    return spans
+    return [span for span in spans if _is_whole(context, *span)]
 
 
 def _lower(text: str) -> str:
-    # Dotted I is the one letter that grows when lowered, and sigma the one that depends on its neighbours.
-    return text.replace("İ", "i").lower().replace("ς", "σ")
+    return text.translate(SAME).lower()
 
 
 def _squeezed(text: str) -> str:

@@ -4,21 +4,15 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TextIO
 
-from spanloop.errors import InputError
 from spanloop.example import Example
 
 
-def objects(value: Any, name: str) -> list[dict[str, Any]]:
-    """The list of JSON objects that a layout promises under `name`."""
-    if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
-        raise InputError(f"`{name}` is not a list of objects")
-    return value
-
-
-def flatten(paragraph: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def flatten(paragraph: dict[str, Any]) -> Iterator[Any]:
+    """The paragraph's questions, each with its context. Anything but an object is passed on as it is."""
     shared = {key: value for key, value in paragraph.items() if key not in ("qas", "id")}
-    for question in objects(paragraph["qas"], "qas"):
-        yield shared | question
+    questions = paragraph["qas"]
+    for question in questions if isinstance(questions, list) else [questions]:
+        yield shared | question if isinstance(question, dict) else question
 
 
 def write(file: TextIO, examples: Iterable[Example], extras: Mapping[str, Mapping[str, object]]) -> None:

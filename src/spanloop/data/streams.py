@@ -2,20 +2,16 @@
 
 import gzip
 import io
-import math
 import os
 from collections.abc import Iterator
-from typing import IO, Any, TextIO, cast
+from itertools import dropwhile, islice
+from typing import IO, TextIO, cast
 
 from spanloop.data.limits import MAX_LINE, MAX_WHOLE
 from spanloop.data.report import Report
 from spanloop.errors import InputError
 
 CHUNK = 1 << 20
-# Given every code page to choose from, the detector takes Western European text for others.
-UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-CODE_PAGES = ["cp1252", "cp1251", "cp932", "gb18030"]
-MAX_CHAOS = 0.2  # the detector's default for how garbled a text may look
 
 
 def is_gzipped(path: str) -> bool:
@@ -34,42 +30,22 @@ def open_seekable(path: str) -> IO[bytes]:
 
 def open_text(path: str, report: Report) -> TextIO:
     """A text file of unknown encoding, with its line ends as they are."""
-    import charset_normalizer
+    from chardet import EncodingEra, detect
 
-    matches = charset_normalizer.from_bytes(
-        _sample(path), threshold=math.inf, cp_isolation=UNICODE + CODE_PAGES, preemptive_behaviour=False
-    )
-    match = min(matches, key=_rank, default=None)
-    if match is None or (match.encoding in CODE_PAGES and match.chaos > MAX_CHAOS):
-        raise InputError("it is not text, or its encoding is not known; save it as UTF-8")
-    if match.encoding in CODE_PAGES:
-        report.encodings[os.path.basename(path)] = match.encoding
-    return io.TextIOWrapper(
-        open_bytes(path), "utf_8_sig" if match.encoding == "utf_8" else match.encoding, newline=""
-    )
-
-
-def _rank(match: Any) -> tuple[bool, ...]:
-    # The detector's own order puts a code page above valid UTF-8 for some real passages, such as those with
-    # phonetic signs. Text that begins with NUL is UTF-16 read as something else.
-    return (
-        "\0" in str(match)[:4],
-        match.encoding != "utf_8",
-        match.chaos > MAX_CHAOS,
-        match.encoding != "cp1252",
-    )
-
-
-def _sample(path: str) -> bytes:
-    """The first chunk that is more than plain ASCII, which says nothing about an encoding."""
+    # Plain ASCII says nothing about an encoding, and the first accent may come after a gigabyte of it.
     with open_bytes(path) as file:
-        while (chunk := file.read(CHUNK)) and chunk.isascii() and b"\0" not in chunk:
-            pass
-    # Not to end inside a character: no encoding uses a byte below "0" for the start of a longer one.
-    end = len(chunk)
-    while len(chunk) == CHUNK and end and chunk[end - 1] >= ord("0"):
-        end -= 4
-    return chunk[:end]
+        blocks = dropwhile(_is_plain, iter(lambda: file.read(4096), b""))
+        sample = b"".join(islice(blocks, 32))
+    encoding = detect(sample, encoding_era=EncodingEra.MODERN_WEB | EncodingEra.LEGACY_MAC)["encoding"]
+    if encoding is None:
+        raise InputError("it is not text; save it as CSV, JSON Lines or .xlsx")
+    if not encoding.lower().startswith("utf"):
+        report.encodings[os.path.basename(path)] = encoding
+    return io.TextIOWrapper(open_bytes(path), encoding, newline="")
+
+
+def _is_plain(block: bytes) -> bool:
+    return block.isascii() and block.count(0) < len(block) // 4 + 1  # in UTF-16, every other byte is 0
 
 
 def extension(path: str) -> str:
