@@ -3,6 +3,19 @@ from pathlib import Path
 
 import pytest
 
+from spanloop.environment import NO_CHATTER, NO_TELEMETRY, set_defaults
+
+set_defaults(NO_TELEMETRY, NO_CHATTER, {"OMP_NUM_THREADS": "1"})  # Tests run side by side.
+# Tests must never reach the servers of whoever runs them.
+for name in (
+    "PREFECT_API_URL",
+    "PREFECT_API_KEY",
+    "MLFLOW_TRACKING_URI",
+    "MLFLOW_REGISTRY_URI",
+    "SPANLOOP_LEDGER",
+):
+    os.environ.pop(name, None)
+
 
 @pytest.fixture(scope="session")
 def real_data():
@@ -11,3 +24,48 @@ def real_data():
     if not folder:
         pytest.skip("SPANLOOP_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory):
+    from tiny import tiny_bert
+
+    return tiny_bert(tmp_path_factory.mktemp("tiny"))
+
+
+@pytest.fixture(scope="session")
+def tiny_reader(tmp_path_factory):
+    """A checkpoint that counts as answering questions already."""
+    from tiny import tiny_bert
+
+    return tiny_bert(tmp_path_factory.mktemp("tiny-reader"), answers_questions=True)
+
+
+@pytest.fixture(scope="session")
+def prefect_server(tmp_path_factory):
+    """One embedded server for all runs in this process. Import flows and tasks only after it has started."""
+    from spanloop.flows.engine import prefect_engine
+
+    with prefect_engine(tmp_path_factory.mktemp("prefect")):
+        yield
+
+
+@pytest.fixture
+def unstarted(tmp_path, capsys):
+    """A project for tests that run no flow: it loads neither Prefect nor a model."""
+    from campaigns import Project
+
+    return Project(tmp_path, "no-model", capsys)
+
+
+@pytest.fixture
+def tracked_project(tmp_path, capsys, tiny_model, prefect_server):
+    from campaigns import Project
+
+    return Project(tmp_path, tiny_model, capsys)
+
+
+@pytest.fixture
+def project(tracked_project):
+    """A project that runs for real, but without MLflow, which takes seconds to set up."""
+    return tracked_project.set(tracking=False)

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import lru_cache
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,3 +49,18 @@ def digest(*parts: object) -> str:
     """A short fingerprint that is the same in every process, unlike `hash`."""
     text = "\x1f".join(map(str, parts))
     return hashlib.blake2b(text.encode("utf-8", "surrogatepass"), digest_size=12).hexdigest()
+
+
+def short_hash(*parts: object) -> int:
+    """A digest as a number that fits a 64-bit column."""
+    return int(digest(*parts)[:16], 16) >> 1
+
+
+@lru_cache(maxsize=8)  # Questions on one passage come together.
+def passage_key(context: str) -> int:
+    """The same for copies of a passage that differ only in letter case or spacing."""
+    return short_hash("".join(context.casefold().split()))
+
+
+def question_key(question: Question | Example) -> int:
+    return short_hash("".join(question.question.casefold().split()), passage_key(question.context))

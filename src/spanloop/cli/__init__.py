@@ -1,1 +1,89 @@
-"""The command line."""
+"""The command line. Each command is a module with `add_arguments` and `run`, imported only when it is called."""
+
+import argparse
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from keyword import iskeyword
+from typing import Any
+
+from spanloop.environment import NO_CHATTER, NO_TELEMETRY, set_defaults
+from spanloop.errors import InputError, SpanloopError
+
+COMMANDS = {
+    "demo": "run a whole campaign on the bundled sample",
+    "init": "write a spanloop.yaml that suits the data",
+    "check": "read data files; report counts, repairs and faults",
+    "run": "advance the campaign as far as it can go",
+    "status": "where the campaign stands, and what to do next",
+    "annotate": "serve the labelling page",
+    "export": "write the labels, or the open batch",
+    "import": "take answers back from a file",
+    "retract": "withdraw labels by question id or annotator",
+    "forget": "erase questions for good",
+    "compare": "simulate strategies against each other on gold labels",
+    "report": "write an HTML report for whoever holds the budget",
+    "ui": "start the MLflow UI and print the link to this campaign's charts",
+    "schedule": "serve the campaign as a scheduled Prefect deployment",
+    "predict": "answer questions with the champion",
+    "score": "exact match and F1 of a predictions file",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit status: 2 for a user's mistake, 1 for another failure, 130 after Ctrl-C."""
+    set_defaults(NO_TELEMETRY, NO_CHATTER)
+    debug = bool(os.environ.get("SPANLOOP_DEBUG"))
+    try:
+        with warnings.catch_warnings(action=None if debug else "ignore"):
+            args = _parse(sys.argv[1:] if argv is None else argv)
+            return args.run(args) or 0
+    except KeyboardInterrupt:
+        print("\nInterrupted. No label is lost; run the same command again to resume.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:  # As in `spanloop status | head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except Exception as error:
+        if debug:
+            raise
+        print(f"spanloop: {_message(error)}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, SpanloopError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}: {error.filename}." if error.filename else f"{error.strerror}."
+    first_line = str(error).partition("\n")[0]
+    return f"unexpected {type(error).__name__}: {first_line} (SPANLOOP_DEBUG=1 shows where it arose)"
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="spanloop", description="Active learning for extractive question answering."
+    )
+    config: dict[str, Any] = {"metavar": "FILE", "help": "the campaign file (default: spanloop.yaml)"}
+    parser.add_argument("--config", default="spanloop.yaml", **config)
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if name not in ("demo", "check", "score"):
+            command.add_argument("--config", default=argparse.SUPPRESS, **config)
+        if name in argv:
+            module = import_module(f"spanloop.cli.{name}{'_' * iskeyword(name)}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser.parse_args(argv or ["--help"])
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *unused: object, **named: object) -> None:
+        from importlib.metadata import version
+
+        print(f"spanloop {version('spanloop')}")
+        parser.exit()

@@ -1,1 +1,5 @@
-"""The ledger."""
+"""The ledger: one SQL database that holds all that a campaign knows. docs/ledger.md describes it."""
+
+from spanloop.ledger.database import Ledger, Transaction
+
+__all__ = ["Ledger", "Transaction"]

@@ -1,1 +1,7 @@
-"""MLflow runs, figures and the registry, all filled from the ledger."""
+"""MLflow runs, figures and the registry."""
+
+from spanloop.campaign import Campaign
+
+
+def catch_up(campaign: Campaign) -> None:
+    pass

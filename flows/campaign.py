@@ -1,0 +1,71 @@
+"""sample batch -> request labels -> (augment) -> fine-tune -> evaluate -> check saturation -> next round"""
+
+from prefect import flow
+
+from spanloop.campaign import IDLE, Campaign, Step, next_step, unjudged_probe
+from spanloop.flows.runs import claim_flow_run
+from spanloop.ledger.lock import campaign_lock
+from spanloop.refresh import exchange_labels
+from spanloop.state import State
+from spanloop.status import standing
+from spanloop.tasks.augment import augment
+from spanloop.tasks.check_saturation import check_saturation, judge_probe
+from spanloop.tasks.evaluate import evaluate
+from spanloop.tasks.fine_tune import fine_tune, open_round
+from spanloop.tasks.prepare import check_setup, take_in
+from spanloop.tasks.promote import promote
+from spanloop.tasks.request_labels import request_labels
+from spanloop.tasks.sample import sample_batch
+from spanloop.tasks.track import track
+
+
+@flow(name="spanloop-campaign", persist_result=False)
+def run_campaign(config: str = "spanloop.yaml", rounds: int | None = None) -> str:
+    """Advance the campaign as far as it can go, or by `rounds` rounds. Returns its state, as `status` names it."""
+    with Campaign.open(config) as campaign, campaign_lock(campaign.ledger):
+        claim_flow_run(campaign)
+        take_in(campaign)
+        finished, checked = 0, False
+        while finished != rounds and (state := _with_work(campaign)):
+            if not checked:
+                check_setup(campaign)
+                checked = True
+            else:
+                finished += _take_step(campaign, state)
+        track(campaign)
+        return standing(campaign.state()).state
+
+
+def _with_work(campaign: Campaign) -> State | None:
+    state = campaign.state()
+    if next_step(state) in IDLE:
+        # Labels may have come while we trained or tracked, and their event was dropped because we ran.
+        track(campaign)
+        exchange_labels(campaign)
+        state = campaign.state()
+    return None if next_step(state) in IDLE else state
+
+
+def _take_step(campaign: Campaign, state: State) -> bool:
+    """Returns whether it finished a round that trained on labels."""
+    match next_step(state):
+        case Step.SAMPLE_TEST | Step.SAMPLE_PROBE | Step.SAMPLE_BATCH | Step.REQUEST_LABELS:
+            if batch_id := sample_batch(campaign):
+                request_labels(campaign, batch_id)
+        case Step.FINE_TUNE:
+            round_id = open_round(campaign)
+            variants = augment(campaign, round_id) if campaign.config.augment.eda else None
+            fine_tune(campaign, round_id, variants)
+        case Step.EVALUATE if state.latest:
+            evaluate(campaign, state.latest.id)
+            promote(campaign)
+            if state.latest.id not in state.scores:
+                check_saturation(campaign)
+                track(campaign)
+                return state.latest.number > 0
+        case Step.PROMOTE:
+            promote(campaign)
+        case Step.JUDGE_PROBE if (probe := unjudged_probe(state)) and state.champion:
+            evaluate(campaign, state.champion.id, only=[probe.details["set"]])
+            judge_probe(campaign)
+    return False

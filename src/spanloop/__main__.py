@@ -1,0 +1,5 @@
+import sys
+
+from spanloop.cli import main
+
+sys.exit(main())

@@ -1,0 +1,29 @@
+"""`spanloop forget`: erase questions for good."""
+
+import argparse
+
+from spanloop.campaign import Campaign
+from spanloop.forget import forget
+from spanloop.ledger.lock import campaign_lock
+from spanloop.phrases import counted
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("ids", nargs="+", metavar="ID", help="the questions' ids in your files")
+
+
+def run(args: argparse.Namespace) -> None:
+    with Campaign.open(args.config, create=False) as campaign:
+        campaign.started()
+        with campaign_lock(campaign.ledger):
+            trained = forget(campaign, args.ids)
+    print(
+        f"Erased {counted(len(set(args.ids)), 'question')} from the ledger. The data files cannot bring them back."
+    )
+    if trained:
+        print(
+            f"Deleted the workspace's models of {counted(trained, 'round')}. `spanloop run` trains a new one."
+        )
+    print(
+        "Copies elsewhere remain: your data files, exports, backups, Label Studio and MLflow's model versions."
+    )

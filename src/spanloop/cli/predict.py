@@ -1,0 +1,59 @@
+"""`spanloop predict`: answers, with confidences, from the champion."""
+
+import argparse
+import json
+import os
+from pathlib import Path
+
+from spanloop.campaign import Campaign
+from spanloop.cli.reading import add_reading_arguments, parse_columns
+from spanloop.data import Source, files, iter_examples, write_examples
+from spanloop.data.write import EXTENSIONS
+from spanloop.errors import InputError
+from spanloop.example import Answer, Example
+from spanloop.phrases import counted
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help="questions with their contexts")
+    parser.add_argument(
+        "out", metavar="OUT", help=".json for SQuAD predictions; .jsonl, .csv, .tsv, .xlsx, .parquet"
+    )
+    add_reading_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    out, source = Path(args.out), Source((args.data,), parse_columns(args.columns), args.contexts)
+    if out.suffix.lower() not in EXTENSIONS:
+        raise InputError(f"{out}: the name must end in one of {', '.join(EXTENSIONS)}.")
+    if not out.absolute().parent.is_dir():
+        raise InputError(f"{out}: there is no such folder.")
+    if any(os.path.realpath(path) == os.path.realpath(out) for path in files(source)):
+        raise InputError(f"{out} holds the questions. Write the answers to another file.")
+    questions = [example.without_answers() for example in iter_examples(source)]
+
+    with Campaign.open(args.config, create=False) as campaign:
+        champion = campaign.state().champion
+        if champion is None:
+            raise InputError("There is no model yet. Train one with `spanloop run`.")
+        from spanloop import models
+
+        with models.load(campaign, champion) as reader:
+            predictions = models.answer(reader, questions, "Answering")
+
+    best = {
+        question.id: prediction.spans[0] for question, prediction in zip(questions, predictions, strict=True)
+    }
+    written = str(out)
+    if out.suffix.lower() == ".json":  # The official format has no place for a confidence.
+        beside = out.with_suffix(".confidences.json")
+        out.write_text(json.dumps({name: span.text for name, span in best.items()}, indent=0))
+        beside.write_text(json.dumps({name: span.probability for name, span in best.items()}, indent=0))
+        written += f", and their confidences to {beside}"
+    else:
+        answered = (
+            Example(q.id, q.question, q.context, (Answer(s.text, s.start),) if s.text else ())
+            for q, s in zip(questions, best.values(), strict=True)
+        )
+        write_examples(out, answered, {name: {"confidence": span.probability} for name, span in best.items()})
+    print(f"Wrote {counted(len(best), 'answer')} from round {champion.number} to {written}.")

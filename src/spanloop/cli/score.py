@@ -1,0 +1,64 @@
+"""`spanloop score`: exact match and F1 of a predictions file."""
+
+import argparse
+import json
+import zlib
+
+from spanloop.console import warn
+from spanloop.data import read_examples
+from spanloop.data.streams import read_whole
+from spanloop.errors import InputError
+from spanloop.phrases import counted
+from spanloop.reader.evaluation import question_scores, summarise
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("gold", metavar="GOLD", help="labelled questions")
+    parser.add_argument(
+        "predictions", metavar="PREDICTIONS", help="JSON of id: answer, or a file that `predict` wrote"
+    )
+    parser.add_argument("--json", action="store_true", help="print it for programs")
+
+
+def run(args: argparse.Namespace) -> None:
+    examples = read_examples(args.gold)
+    gold = [example for example in examples if example.answers is not None]
+    if not gold:
+        raise InputError(f"{args.gold} has no labelled question.")
+    if len(gold) < len(examples):
+        warn(f"Left out {counted(len(examples) - len(gold), 'unlabelled question')} of {args.gold}.")
+    predictions = _read(args.predictions)
+    answers = [predictions.get(example.id) for example in gold]
+    missing, extra = answers.count(None), len(predictions.keys() - {example.id for example in gold})
+    summary = summarise(gold, question_scores(gold, answers))
+    if args.json:
+        print(json.dumps(summary | {"questions": len(gold), "missing": missing, "extra": extra}))
+        return
+    for name in ("em", "f1"):
+        print(
+            f"{name.upper()} {summary[name]:.2f} ({summary[f'{name}_low']:.1f} to {summary[f'{name}_high']:.1f})"
+        )
+    if "f1_answerable" in summary:
+        print(
+            f"F1 {summary['f1_answerable']:.2f} on answerable and {summary['f1_unanswerable']:.2f} on "
+            f"unanswerable questions. Never answering would score {summary['f1_never_answering']:.2f}."
+        )
+    print(
+        f"{counted(len(gold), 'question')}; {missing:,} without a prediction score 0; {counted(extra, 'extra id')} ignored."
+    )
+
+
+def _read(path: str) -> dict[str, str]:
+    if not path.lower().endswith((".json", ".json.gz")):
+        return {
+            e.id: e.answers[0].text if e.answers else "" for e in read_examples(path) if e.answers is not None
+        }
+    try:
+        predictions = json.loads(read_whole(path))
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}.") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not JSON: {error}.") from None
+    if not isinstance(predictions, dict) or not all(isinstance(text, str) for text in predictions.values()):
+        raise InputError(f"{path} must map each question's id to the text of its answer.")
+    return predictions

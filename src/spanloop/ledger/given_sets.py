@@ -1,0 +1,42 @@
+"""The test and unseen sets that came from files."""
+
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import delete, insert, select
+
+from spanloop.example import Example, passage_key, question_key
+from spanloop.ledger import contexts as context_table
+from spanloop.ledger.database import Transaction
+from spanloop.ledger.labels import answers_from_json, answers_to_json
+from spanloop.ledger.schema import contexts, test_questions
+
+
+def replace_all(db: Transaction, sets: Mapping[str, Sequence[Example]]) -> None:
+    db.execute(delete(test_questions).where(test_questions.c.campaign == db.campaign))
+    for name, examples in sets.items():
+        context_ids = context_table.store(db, (example.context for example in examples))
+        rows = [
+            {
+                "campaign": db.campaign,
+                "set_name": name,
+                "name": example.id,
+                "text": example.question,
+                "context_id": context_ids[example.context],
+                "key": question_key(example),
+                "passage": passage_key(example.context),
+                "answers": answers_to_json(example.answers),
+                "aliases": list(example.aliases),
+            }
+            for example in examples
+        ]
+        db.execute(insert(test_questions), rows)
+
+
+def examples(db: Transaction, name: str) -> list[Example]:
+    ours = (test_questions.c.campaign == db.campaign, test_questions.c.set_name == name)
+    used = contexts.c.id.in_(select(test_questions.c.context_id).where(*ours))
+    texts = {row.id: row.text for row in db.execute(select(contexts).where(used))}
+    return [
+        Example(row.name, row.text, texts[row.context_id], answers_from_json(row.answers), tuple(row.aliases))
+        for row in db.execute(select(test_questions).where(*ours).order_by(test_questions.c.id))
+    ]

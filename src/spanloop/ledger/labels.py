@@ -1,0 +1,129 @@
+"""Labels: append them, and read them back."""
+
+import time
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import insert, select, update
+
+from spanloop.example import Answer
+from spanloop.label import Kind, Label, LabelSource, settle, standing
+from spanloop.ledger.database import Transaction
+from spanloop.ledger.schema import asks, labels
+
+
+def answers_to_json(answers: Iterable[Answer] | None) -> list[list[Any]]:
+    return [[answer.text, answer.start] for answer in answers or ()]
+
+
+def answers_from_json(pairs: list[list[Any]]) -> tuple[Answer, ...]:
+    return tuple(Answer(text, start) for text, start in pairs)
+
+
+def history(db: Transaction, question_id: int | None = None) -> list[Label]:
+    """Every row of the campaign or of one question, the oldest first, replaced ones included."""
+    query = select(labels).where(labels.c.campaign == db.campaign).order_by(labels.c.id)
+    if question_id is not None:
+        query = select(labels).where(labels.c.question_id == question_id).order_by(labels.c.id)
+    return [
+        Label(
+            row.id,
+            row.question_id,
+            row.annotator,
+            row.source,
+            row.kind,
+            answers_from_json(row.answers),
+            tuple(row.aliases),
+            row.seconds,
+            row.suggested,
+            row.replaces,
+            row.at,
+        )
+        for row in db.execute(query)
+    ]
+
+
+def add(
+    db: Transaction,
+    question_id: int,
+    annotator: str,
+    source: LabelSource,
+    *,
+    kind: Kind = "answer",
+    answers: Sequence[Answer] = (),
+    aliases: Sequence[str] = (),
+    seconds: float | None = None,
+    suggested: bool = False,
+    token: str | None = None,
+) -> bool:
+    """Record what someone says of an asked question; an answer without spans is "no answer".
+
+    It replaces what the same annotator said before. Returns False, and adds nothing, for a token that was
+    seen before and for a label that stands already.
+    """
+    if token and db.scalar(
+        select(labels.c.id).where(labels.c.campaign == db.campaign, labels.c.token == token)
+    ):
+        return False
+    current = standing(history(db, question_id))
+    reviewing = source == "review"
+    # There is one review at a time, whoever made it, and it leaves the reviewer's own label standing.
+    own = next(
+        (
+            label
+            for label in current
+            if (label.source == "review") == reviewing and (reviewing or label.annotator == annotator)
+        ),
+        None,
+    )
+    if own and (own.kind, own.answers, own.aliases) == (kind, tuple(answers), tuple(aliases)):
+        return False
+    _append(
+        db,
+        question_id,
+        annotator=annotator,
+        source=source,
+        kind=kind,
+        answers=answers_to_json(answers),
+        aliases=list(aliases),
+        seconds=seconds,
+        suggested=suggested,
+        replaces=own.id if own else None,
+        token=token,
+    )
+    return True
+
+
+def undo(db: Transaction, label: Label) -> None:
+    """An annotator takes a standing label back. It is not paid for, and the question is open again."""
+    _append(
+        db, label.question_id, annotator=label.annotator, source=label.source, kind="undo", replaces=label.id
+    )
+
+
+def retract(db: Transaction, label: Label, ask_again: bool) -> None:
+    """Withdraw a standing label. It stays paid for."""
+    if not ask_again and label.source != "review":
+        others = [
+            other
+            for other in standing(history(db, label.question_id))
+            if other.id != label.id and other.kind == "answer" and other.source != "review"
+        ]
+        fewer = update(asks).where(asks.c.question_id == label.question_id, asks.c.wanted > len(others))
+        db.execute(fewer.values(wanted=len(others)))
+    _append(
+        db,
+        label.question_id,
+        annotator=label.annotator,
+        source=label.source,
+        kind="retract",
+        replaces=label.id,
+    )
+
+
+def _append(db: Transaction, question_id: int, **values: Any) -> None:
+    row = {"answers": [], "aliases": [], "suggested": False, "at": time.time(), **values}
+    db.execute(insert(labels), {"campaign": db.campaign, "question_id": question_id, **row})
+    wanted = db.execute(select(asks.c.wanted).where(asks.c.question_id == question_id)).scalar_one()
+    needs = settle(standing(history(db, question_id)), wanted).needs
+    db.execute(update(asks).where(asks.c.question_id == question_id).values(needs=needs))

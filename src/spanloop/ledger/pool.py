@@ -1,0 +1,177 @@
+"""The pool's questions."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from sqlalchemy import bindparam, delete, func, insert, or_, select, union, update
+
+from spanloop.example import Example, Question, passage_key, question_key, short_hash
+from spanloop.ledger import contexts as context_table
+from spanloop.ledger.database import Transaction
+from spanloop.ledger.labels import answers_from_json, answers_to_json
+from spanloop.ledger.schema import asks, contexts, gold, questions, test_questions
+
+
+class Stored(NamedTuple):
+    id: int
+    version: int
+    key: int
+    asked: bool
+
+
+def version(example: Example) -> int:
+    return short_hash(example.question, example.context, example.answers, example.aliases)
+
+
+def stored(db: Transaction) -> dict[str, Stored]:
+    """All questions, by their id in the user's files."""
+    columns = (questions.c.name, questions.c.id, questions.c.version, questions.c.key, questions.c.asked)
+    rows = db.execute(select(*columns).where(questions.c.campaign == db.campaign))
+    return {name: Stored(*rest) for name, *rest in rows}
+
+
+def add(db: Transaction, examples: Sequence[Example]) -> None:
+    """Answers, where the examples have them, go to the oracle's table."""
+    if not examples:
+        return
+    fixed = {"campaign": db.campaign, "asked": False, "held": False}
+    rows = [{**row, **fixed, "first_passage": row["passage"]} for row in _texts(db, examples)]
+    before = last_id(db)
+    db.execute(insert(questions), rows)
+    ids = db.execute(
+        select(questions.c.id, questions.c.campaign).where(questions.c.id > before).order_by("id")
+    )
+    ours = [question_id for question_id, campaign in ids if campaign == db.campaign]
+    set_gold(db, dict(zip(ours, examples, strict=True)), replace=False)
+
+
+def rewrite(db: Transaction, examples: Mapping[int, Example]) -> None:
+    if examples:
+        rows = [
+            {**row, "old_id": i} for i, row in zip(examples, _texts(db, list(examples.values())), strict=True)
+        ]
+        db.execute(update(questions).where(questions.c.id == bindparam("old_id")), rows)
+        set_gold(db, examples)
+
+
+def remove(db: Transaction, ids: Sequence[int]) -> None:
+    for chunk in _chunks(ids):
+        db.execute(delete(questions).where(questions.c.id.in_(chunk)))
+
+
+def set_gold(db: Transaction, examples: Mapping[int, Example], replace: bool = True) -> None:
+    for chunk in _chunks(list(examples) if replace else []):
+        db.execute(delete(gold).where(gold.c.question_id.in_(chunk)))
+    rows = [
+        {"question_id": i, "answers": answers_to_json(example.answers), "aliases": list(example.aliases)}
+        for i, example in examples.items()
+        if example.answers is not None
+    ]
+    if rows:
+        db.execute(insert(gold), rows)
+
+
+def gold_of(db: Transaction, question_id: int) -> tuple[Any, ...] | None:
+    """The answers and aliases that the pool came with. For the oracle alone."""
+    row = db.execute(select(gold).where(gold.c.question_id == question_id)).first()
+    return None if row is None else (answers_from_json(row.answers), tuple(row.aliases))
+
+
+def fetch(db: Transaction, ids: Iterable[int]) -> dict[int, Question]:
+    """Questions on one context share one copy of its text."""
+    columns = (questions.c.id, questions.c.name, questions.c.text, questions.c.context_id)
+    wanted = [int(i) for i in ids]
+    rows = [
+        row for chunk in _chunks(wanted) for row in db.execute(select(*columns).where(columns[0].in_(chunk)))
+    ]
+    texts = {
+        context_id: text
+        for chunk in _chunks(list({row.context_id for row in rows}))
+        for context_id, text in db.execute(
+            select(contexts.c.id, contexts.c.text).where(contexts.c.id.in_(chunk))
+        )
+    }
+    found = {row.id: Question(row.name, row.text, texts[row.context_id]) for row in rows}
+    return {i: found[i] for i in wanted if i in found}
+
+
+def find(db: Transaction, name: str) -> int | None:
+    """The ledger's id of the question that the user's files call `name`."""
+    query = select(questions.c.id).where(questions.c.campaign == db.campaign, questions.c.name == name)
+    question_id: int | None = db.scalar(query)
+    return question_id
+
+
+def free(db: Transaction, after: int = 0) -> tuple[np.ndarray, np.ndarray]:
+    """The ids and passages of the questions that may still be asked."""
+    query = select(questions.c.id, questions.c.passage).where(*_free(db), questions.c.id > after)
+    flat = np.fromiter(chain.from_iterable(db.execute(query.order_by(questions.c.id))), dtype=np.int64)
+    return flat[0::2], flat[1::2]
+
+
+def count_free(db: Transaction, after: int = 0) -> int:
+    return int(db.scalar(select(func.count()).where(*_free(db), questions.c.id > after)))
+
+
+def count_held(db: Transaction) -> int:
+    held = (questions.c.campaign == db.campaign, ~questions.c.asked, questions.c.held)
+    return int(db.scalar(select(func.count()).where(*held)))
+
+
+def last_id(db: Transaction) -> int:
+    """Questions that arrive later get higher ids."""
+    return int(db.scalar(select(func.max(questions.c.id))) or 0)
+
+
+def hold(
+    db: Transaction, by_context: bool, whole_passages: Sequence[int], questions_only: Sequence[int]
+) -> None:
+    """Mark all that must not be trained on: what is in a test file, and in these batches of test questions."""
+    asked = questions.alias()
+
+    def of_batches(column: str, batch_ids: Sequence[int]) -> Any:
+        query = select(asked.c[column]).join(asks, asks.c.question_id == asked.c.id)
+        return query.where(asks.c.batch_id.in_(batch_ids))
+
+    def of_files(column: str) -> Any:
+        return select(test_questions.c[column]).where(test_questions.c.campaign == db.campaign)
+
+    held: Any = questions.c.key.in_(
+        union(of_files("key"), of_batches("key", [*whole_passages, *questions_only]))
+    )
+    if by_context:
+        passages = union(
+            of_files("passage"),
+            of_batches("passage", whole_passages),
+            of_batches("first_passage", whole_passages),
+        )
+        held = or_(held, questions.c.passage.in_(passages), questions.c.first_passage.in_(passages))
+    ours = update(questions).where(questions.c.campaign == db.campaign)
+    db.execute(ours.where(questions.c.held, ~held).values(held=False))
+    db.execute(ours.where(~questions.c.held, held).values(held=True))
+
+
+def _free(db: Transaction) -> tuple[Any, ...]:
+    return questions.c.campaign == db.campaign, ~questions.c.asked, ~questions.c.held
+
+
+def _texts(db: Transaction, examples: Sequence[Example]) -> list[dict[str, Any]]:
+    ids = context_table.store(db, (example.context for example in examples))
+    return [
+        {
+            "name": example.id,
+            "text": example.question,
+            "context_id": ids[example.context],
+            "version": version(example),
+            "key": question_key(example),
+            "passage": passage_key(example.context),
+        }
+        for example in examples
+    ]
+
+
+def _chunks(ids: Sequence[int]) -> Iterator[Sequence[int]]:
+    """Databases limit the values in one statement."""
+    return (ids[start : start + 5000] for start in range(0, len(ids), 5000))
