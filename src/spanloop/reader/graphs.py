@@ -5,7 +5,6 @@ from collections.abc import Callable
 import torch
 
 Tensors = dict[str, torch.Tensor]
-TOKEN_MULTIPLE = 256  # Batches are filled up to a multiple of this, so that a few graphs serve them all.
 EAGER_STEPS = 2  # They create the optimiser's state and the libraries' handles, which capture may not.
 
 

@@ -10,6 +10,7 @@ from spanloop.errors import SpanloopError
 from spanloop.example import Question
 from spanloop.reader.decoding import TOP_SPANS, decode
 from spanloop.reader.device import to_device
+from spanloop.reader.kernels import onednn_linears
 from spanloop.reader.model import Forward, Reader
 from spanloop.reader.prediction import Prediction, Progress, Span, no_progress
 from spanloop.reader.windows import Context, Window
@@ -31,7 +32,7 @@ def predict(
     # Questions on one context come together, so that it is tokenised once.
     order = sorted(range(len(questions)), key=lambda i: (len(questions[i].context), questions[i].context))
     predictions: dict[int, Prediction] = {}
-    with reader.computing(exact) as forward, torch.no_grad():
+    with reader.computing(exact) as forward, torch.no_grad(), onednn_linears(reader.model, forward.half):
         # A chunk of about 16 batches bounds the memory; a token is about four characters.
         for chunk in _groups(order, lambda i: len(questions[i].context) + 64, 64 * budget):
             while True:

@@ -10,11 +10,13 @@ import torch
 from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenizer
 
 from spanloop.errors import InputError
-from spanloop.reader import layouts
+from spanloop.reader import kernels, layouts
 from spanloop.reader.device import choose_device, half_precision, release_memory
 from spanloop.reader.windows import Window, Windower
 
 DEFAULT_MAX_LENGTH = 384
+# Packed batches are filled up to a multiple of this, so that a few CPU kernels or CUDA graphs serve them all.
+TOKEN_MULTIPLE = {"cpu": 64, "cuda": 256}
 
 
 @dataclass(frozen=True)
@@ -92,9 +94,9 @@ class Reader:
         packs = self.model.config.model_type in layouts.PACKABLE and (
             self.device.type == "cpu" or half == torch.bfloat16  # Flash attention has no fp32.
         )
-        self.model.set_attn_implementation(layouts.PACKED_ATTENTION if packs else self._padded_attention)
-        if self.device.type == "cuda":
-            torch.backends.cuda.matmul.allow_tf32 = True
+        self.model.set_attn_implementation(kernels.PACKED_ATTENTION if packs else self._padded_attention)
+        if self.device.type == "cuda":  # TF32 is 16-bit arithmetic in all but range.
+            torch.backends.cuda.matmul.allow_tf32 = not exact
         with torch.cuda.device(self.device if self.device.type == "cuda" else -1):
             yield Forward(self, half, packs, self._first_position)
 
@@ -108,9 +110,10 @@ class Forward:
     packs: bool
     first_position: int
 
-    def batch(self, windows: Sequence[Window], multiple: int = 1) -> layouts.Batch:
+    def batch(self, windows: Sequence[Window]) -> layouts.Batch:
         windower = self.reader.windower
         if self.packs:
+            multiple = min(TOKEN_MULTIPLE[self.reader.device.type], windower.max_length)
             batch = layouts.packed(windows, windower.context_type, self.first_position, multiple)
         else:
             batch = layouts.padded(windows, windower.context_type, windower.tokenizer.pad_token_id or 0)

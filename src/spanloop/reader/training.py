@@ -10,7 +10,7 @@ import torch
 from spanloop.errors import InputError, SpanloopError
 from spanloop.example import Example
 from spanloop.reader.device import to_device
-from spanloop.reader.graphs import TOKEN_MULTIPLE, GraphedStep, Tensors
+from spanloop.reader.graphs import GraphedStep, Tensors
 from spanloop.reader.model import Forward, Reader
 from spanloop.reader.prediction import Progress, no_progress
 from spanloop.reader.recipe import Recipe, suited_learning_rate
@@ -77,7 +77,6 @@ def train(
             return loss.detach()
 
         run: Callable[[Tensors], torch.Tensor] = GraphedStep(step) if graphed else step
-        multiple = min(TOKEN_MULTIPLE, reader.windower.max_length) if graphed else 1
         for done in range(steps):
             rate.fill_(
                 peak
@@ -87,7 +86,7 @@ def train(
                     1,
                 )
             )
-            losses[done] = run(_tensors(forward, list(islice(targets, recipe.batch_size)), multiple))
+            losses[done] = run(_tensors(forward, list(islice(targets, recipe.batch_size))))
             if recipe.average and done >= steps * (1 - recipe.average):
                 with torch.no_grad():
                     if mean is None:
@@ -107,9 +106,9 @@ def train(
     return Trained(losses.tolist(), peak, data.unfit)
 
 
-def _tensors(forward: Forward, targets: list[Target], multiple: int) -> Tensors:
+def _tensors(forward: Forward, targets: list[Target]) -> Tensors:
     """The model's inputs and the loss's. The latter have one shape in every batch, as a graph needs."""
-    batch = forward.batch([target.window for target in targets], multiple)
+    batch = forward.batch([target.window for target in targets])
     allowed = np.zeros((len(targets), forward.reader.windower.max_length), dtype=bool)
     spans = np.full((len(targets), MAX_SPANS, 2), -1)
     for row, target in enumerate(targets):
