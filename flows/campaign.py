@@ -21,7 +21,7 @@ from spanloop.tasks.track import track
 
 @flow(name="spanloop-campaign", persist_result=False)
 def run_campaign(config: str = "spanloop.yaml", rounds: int | None = None) -> str:
-    """Advance the campaign as far as it can go, or by `rounds` rounds. Returns its state, as `status` names it."""
+    """Advance the campaign as far as it can go, or by `rounds` rounds. Returns its state, as in `status`."""
     with Campaign.open(config) as campaign, campaign_lock(campaign.ledger):
         claim_flow_run(campaign)
         take_in(campaign)

@@ -54,8 +54,8 @@ def _require_server() -> None:
     with get_client(sync_client=True) as client:
         if error := client.api_healthcheck():
             raise SpanloopError(
-                f"Cannot reach the Prefect server at {client.api_url.host} ({type(error).__name__}). Start it, or "
-                "unset PREFECT_API_URL to use the embedded one."
+                f"Cannot reach the Prefect server at {client.api_url.host} ({type(error).__name__}). "
+                "Start it, or unset PREFECT_API_URL to use the embedded one."
             )
 
 
@@ -86,8 +86,8 @@ def _embedded_server(home: Path) -> Iterator[None]:
             while not server.started:
                 if not thread.is_alive():
                     raise SpanloopError(
-                        f"The embedded Prefect server did not start. If the disk is not full, delete {home}, which "
-                        "holds only the history of runs."
+                        "The embedded Prefect server did not start. If the disk is not full, "
+                        f"delete {home}, which holds only the history of runs."
                     )
                 time.sleep(0.05)
             (home / "migrated").touch()

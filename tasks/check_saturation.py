@@ -10,14 +10,15 @@ from spanloop.tasks.step import step
 
 @step
 def check_saturation(campaign: Campaign) -> str | None:
-    """End a round with one line: its scores, and whether to go on. Returns the rule that says stop, if any."""
+    """End a round with one line: its scores, and whether to go on. Returns the rule that stops it."""
     state = campaign.state()
     point, decision = state.points[-1], decide(state)
     test = point.scores[TEST].summary
     scores = f"F1 {test['f1']:.1f} ({test['f1_low']:.1f} to {test['f1_high']:.1f}), EM {test['em']:.1f}"
     scores += "".join(f", {name} {score.f1:.1f}" for name, score in point.scores.items() if name != TEST)
     cost = "" if point.cost.total is None else f", {money(point.cost.total, campaign.config.labels.currency)}"
-    line = f"Round {point.round.number}: {point.labels:,} labels{cost}, {scores}, in {duration(point.round.seconds)}."
+    took = duration(point.round.seconds)
+    line = f"Round {point.round.number}: {point.labels:,} labels{cost}, {scores}, in {took}."
     if state.champion and state.champion.id != point.round.id:
         line += f" {point.round.promotion}"
     say(line if decision.rule else f"{line} {decision.sentence}")  # A run ends by saying why it stopped.

@@ -7,7 +7,7 @@ from spanloop.tasks.step import step
 
 @step
 def promote(campaign: Campaign) -> int | None:
-    """Choose the champion, and drop the checkpoints that nothing needs. Returns its round's id if it is new."""
+    """Choose the champion and drop needless checkpoints. Returns the champion's round id if it is new."""
     state = campaign.state()
     choice = choose_champion(state.scored)
     champion = choice.champion.round

@@ -46,7 +46,8 @@ def open_test_batch(campaign: Campaign, state: State) -> int:
     if chosen:
         labels = len(chosen) + budget.overlapping(campaign.config, len(chosen))
         say(
-            f"The test set is labelled first: {counted(len(chosen), 'question')} ({price_of(state, labels)}). "
+            f"The test set is labelled first: {counted(len(chosen), 'question')} "
+            f"({price_of(state, labels)}). "
             f"It will measure F1 to about ± {1.96 * F1_SPREAD / (had + len(chosen)) ** 0.5:.0f} points."
         )
     else:

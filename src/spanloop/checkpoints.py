@@ -1,4 +1,4 @@
-"""Rounds' model folders. They are a cache: one that is missing or damaged is trained again from the ledger."""
+"""Rounds' model folders. They are a cache: a missing or damaged one is trained again from the ledger."""
 
 import hashlib
 import os

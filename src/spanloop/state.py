@@ -33,7 +33,7 @@ class Point:
 
 
 class State:
-    """Read in one transaction and never changed. All that follows from it is computed when first asked for."""
+    """Read in one transaction and never changed. What follows from it is computed on demand."""
 
     def __init__(self, db: Transaction, config: Config, new_data: bool = False) -> None:
         self.config = config

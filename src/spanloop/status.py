@@ -71,7 +71,7 @@ def _waiting(state: State) -> Standing:
         return Standing(
             "waiting_for_labels", reason, "Label them in Label Studio, then `spanloop run` again."
         )
-    how = "Label them with `spanloop annotate`, or with `spanloop export batch.xlsx --pending` and `spanloop import`"
+    how = "Label them with `spanloop annotate`, or `spanloop export batch.xlsx --pending` and `import`"
     return Standing("waiting_for_labels", reason, f"{how}. Then `spanloop run` again.")
 
 

@@ -1,4 +1,4 @@
-"""The command line. Each command is a module with `add_arguments` and `run`, imported only when it is called."""
+"""The command line. Each command is a module with `add_arguments` and `run`, imported on demand."""
 
 import argparse
 import os

@@ -17,13 +17,9 @@ def run(args: argparse.Namespace) -> None:
         campaign.started()
         with campaign_lock(campaign.ledger):
             trained = forget(campaign, args.ids)
-    print(
-        f"Erased {counted(len(set(args.ids)), 'question')} from the ledger. The data files cannot bring them back."
-    )
+    print(f"Erased {counted(len(set(args.ids)), 'question')}. The data files cannot bring them back.")
     if trained:
         print(
             f"Deleted the workspace's models of {counted(trained, 'round')}. `spanloop run` trains a new one."
         )
-    print(
-        "Copies elsewhere remain: your data files, exports, backups, Label Studio and MLflow's model versions."
-    )
+    print("Copies elsewhere remain: your data files, exports, backups, Label Studio and models in MLflow.")

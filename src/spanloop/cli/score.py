@@ -35,16 +35,16 @@ def run(args: argparse.Namespace) -> None:
         print(json.dumps(summary | {"questions": len(gold), "missing": missing, "extra": extra}))
         return
     for name in ("em", "f1"):
-        print(
-            f"{name.upper()} {summary[name]:.2f} ({summary[f'{name}_low']:.1f} to {summary[f'{name}_high']:.1f})"
-        )
+        low, high = summary[f"{name}_low"], summary[f"{name}_high"]
+        print(f"{name.upper()} {summary[name]:.2f} ({low:.1f} to {high:.1f})")
     if "f1_answerable" in summary:
         print(
             f"F1 {summary['f1_answerable']:.2f} on answerable and {summary['f1_unanswerable']:.2f} on "
             f"unanswerable questions. Never answering would score {summary['f1_never_answering']:.2f}."
         )
     print(
-        f"{counted(len(gold), 'question')}; {missing:,} without a prediction score 0; {counted(extra, 'extra id')} ignored."
+        f"{counted(len(gold), 'question')}; {missing:,} without a prediction score 0; "
+        f"{counted(extra, 'extra id')} ignored."
     )
 
 

@@ -10,6 +10,8 @@ from spanloop.config import TEST
 from spanloop.console import warn
 from spanloop.errors import InputError
 from spanloop.phrases import counted, money
+from spanloop.roi.curve import Forecast
+from spanloop.roi.decision import ranged
 from spanloop.roi.estimates import cost_of_target, gain_of_budget
 from spanloop.status import summary
 
@@ -86,8 +88,8 @@ def _table(rounds: list[dict[str, Any]], currency: str) -> str:
 
 def _unanswerable(rounds: list[dict[str, Any]]) -> str:
     return "\n".join(
-        f"{name}: F1 {score['f1_answerable']:.1f} on answerable and {score['f1_unanswerable']:.1f} on unanswerable "
-        f"questions. Never answering would score {score['f1_never_answering']:.1f}."
+        f"{name}: F1 {score['f1_answerable']:.1f} on answerable and {score['f1_unanswerable']:.1f} on "
+        f"unanswerable questions. Never answering would score {score['f1_never_answering']:.1f}."
         for name, score in (rounds[-1]["scores"] if rounds else {}).items()
         if "f1_answerable" in score
     )
@@ -97,7 +99,7 @@ def _verdict(name: str, verdict: dict[str, Any]) -> str:
     gain = verdict["gain_per_100"]
     if gain is None:
         return f"{name}: too few rounds to forecast."
-    line = f"{name}: 100 more labels should add {gain['value']:z.1f} F1 ({gain['low']:z.1f} to {gain['high']:z.1f})"
+    line = f"{name}: 100 more labels should add {ranged(Forecast(**gain))}"
     if verdict["saturated_at"] is not None:
         return f"{line}; saturated at {counted(verdict['saturated_at'], 'label')}."
     chance = verdict["saturation_probability"]

@@ -10,7 +10,7 @@ from spanloop.ledger.schema import facts
 
 def everything(db: Transaction) -> dict[str, Any]:
     rows = db.execute(select(facts.c.name, facts.c.value).where(facts.c.campaign == db.campaign))
-    return {name: value for name, value in rows}
+    return {row.name: row.value for row in rows}
 
 
 def get(db: Transaction, name: str) -> Any:

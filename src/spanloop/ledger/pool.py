@@ -128,7 +128,7 @@ def last_id(db: Transaction) -> int:
 def hold(
     db: Transaction, by_context: bool, whole_passages: Sequence[int], questions_only: Sequence[int]
 ) -> None:
-    """Mark all that must not be trained on: what is in a test file, and in these batches of test questions."""
+    """Mark all that must not be trained on: what is in a test file, and in these test batches."""
     asked = questions.alias()
 
     def of_batches(column: str, batch_ids: Sequence[int]) -> Any:

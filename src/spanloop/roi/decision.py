@@ -109,7 +109,7 @@ def _other_sets(verdicts: dict[str, Verdict], rule: str | None) -> list[str]:
 
 
 def _too_small(state: State, verdicts: dict[str, Verdict]) -> str | None:
-    """Can the test set show the difference that the decision turns on? The error falls with its size's root."""
+    """Can the test set show the difference that the decision turns on?"""
     if TEST not in verdicts:
         return None
     last, size, target = state.points[-1], state.sets[TEST].size, state.config.stop.target_f1
@@ -126,8 +126,9 @@ def _too_small(state: State, verdicts: dict[str, Verdict]) -> str | None:
         return None
     if error <= stake:
         return None
-    needed = 50 * math.ceil(size * (error / stake) ** 2 / 50)
-    return f"The test set is too small to be sure: {doubt}. It has {size:,} questions and needs about {needed:,}."
+    needed = 50 * math.ceil(size * (error / stake) ** 2 / 50)  # The error falls with the size's root.
+    advice = f"It has {size:,} questions and needs about {needed:,}."
+    return f"The test set is too small to be sure: {doubt}. {advice}"
 
 
 def _new_questions(state: State, rule: str | None) -> str | None:
