@@ -101,6 +101,44 @@ def test_csv_has_no_formulas(tmp_path):
     assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row)
 
 
+@pytest.mark.parametrize(
+    ("name", "retyped"),
+    [("007", "7"), ("-3290814144789249484", "-3.29081E+18"), ("1e3", "1000"), ("MAR1", "1-Mar")],
+)
+def test_csv_id_survives_a_spreadsheet(tmp_path, name, retyped):
+    path = tmp_path / "out.csv"
+    write_examples(path, [Example(name, "Who?", "Ann.")])
+    path.write_bytes(path.read_bytes().replace(name.encode(), retyped.encode(), 1))
+    assert [row.cells["id"] for row in read_rows(path)] == [name]
+
+
+def test_csv_has_only_the_columns_that_it_needs(tmp_path):
+    write_examples(tmp_path / "out.csv", [Example(name, "Who?", "Ann.") for name in ("0", "262", "q-1")])
+    header = (tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()[0]
+    assert header == "id,question,context,answer,answer_start"
+
+
+def test_workbook_saved_as_csv_keeps_a_long_context(tmp_path):
+    written = [Example("a", "Where?", "word " * 10_000)]
+    write_examples(tmp_path / "out.xlsx", written)
+    with open(tmp_path / "out.csv", "w", newline="") as file:
+        csv.writer(file).writerows(openpyxl.load_workbook(tmp_path / "out.xlsx").active.values)
+    assert read_examples(tmp_path / "out.csv") == written
+
+
+def test_csv_saved_as_a_workbook(tmp_path):
+    write_examples(tmp_path / "out.csv", SAMPLE)
+    workbook = openpyxl.Workbook()
+    with open(tmp_path / "out.csv", encoding="utf-8-sig", newline="") as file:
+        for row in csv.reader(file):
+            workbook.active.append([int(cell) if cell.isdigit() else cell for cell in row])
+    workbook.save(tmp_path / "out.xlsx")
+    read = read_examples(tmp_path / "out.xlsx")
+    assert [(e.id, e.question, e.gold_texts) for e in read] == [
+        (e.id, e.question, e.gold_texts) for e in SAMPLE
+    ]
+
+
 def test_json_is_squad_2(tmp_path):
     write_examples(tmp_path / "out.json", SAMPLE)
     paragraph = json.loads((tmp_path / "out.json").read_bytes())["data"][0]["paragraphs"][1]

@@ -1,12 +1,11 @@
 """CSV and TSV, with any of the usual separators."""
 
 import csv
-import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any, TextIO
 
-from spanloop.data import streams, tables
+from spanloop.data import escapes, streams, tables
 from spanloop.data.columns import Columns
 from spanloop.data.limits import MAX_LINE, MAX_TITLE_ROWS
 from spanloop.data.report import Report
@@ -15,11 +14,6 @@ from spanloop.errors import InputError
 
 SEPARATORS = ",\t;|"
 LONGEST_HEADER = 100_000
-
-# A spreadsheet runs such a cell as a formula unless an apostrophe comes first. Rows where we added one say
-# so in a column, because in other files a leading apostrophe is part of the text.
-FORMULA = re.compile(r"'*\s*[=+\-@]")
-ESCAPED = "escaped"
 
 
 def rows(path: str, columns: Columns, report: Report) -> Iterator[Row]:
@@ -37,7 +31,6 @@ def rows(path: str, columns: Columns, report: Report) -> Iterator[Row]:
         for row in tables.rows(header, _body(file, dialect, number, len(header), overfull), columns):
             if row.number in overfull:
                 row.fault = "it has more cells than the header; a text that holds the separator needs quotes"
-            _unescape(row.cells)
             yield row
 
 
@@ -94,22 +87,10 @@ def _body(
         ) from None
 
 
-def _unescape(cells: dict[str, Any]) -> None:
-    # An id must match even if the marking column was deleted.
-    for name in list(cells) if cells.pop(ESCAPED, None) else ["id"]:
-        value = cells.get(name, "")
-        if value.startswith("'") and FORMULA.match(value):
-            cells[name] = value[1:]
-
-
 def write(file: TextIO, table: tables.Table, separator: str) -> None:
     header, body = table
-    escaped = [[f"'{v}" if isinstance(v, str) and FORMULA.match(v) else v for v in row] for row in body]
-    if escaped != body:
-        header = [*header, ESCAPED]
-        escaped = [[*new, "yes" if new != old else ""] for new, old in zip(escaped, body, strict=True)]
     file.write("\ufeff")  # without it, Excel does not take the file for UTF-8
     # Tabs inside a cell could pass for columns. A quoted header says that the quotes around them count.
     has_tabs = separator == "\t" and any("\t" in str(value) for row in body for value in row)
     quoting: Any = csv.QUOTE_ALL if has_tabs else csv.QUOTE_MINIMAL
-    csv.writer(file, delimiter=separator, quoting=quoting).writerows([header, *escaped])
+    csv.writer(file, delimiter=separator, quoting=quoting).writerows(escapes.escape(header, body))

@@ -45,7 +45,7 @@ def open_text(path: str, report: Report) -> TextIO:
 
 
 def _is_plain(block: bytes) -> bool:
-    return block.isascii() and block.count(0) < len(block) // 4 + 1  # in UTF-16, every other byte is 0
+    return block.isascii() and block[:8].count(0) < 4  # in UTF-16, every other byte is 0
 
 
 def extension(path: str) -> str:

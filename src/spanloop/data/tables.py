@@ -1,16 +1,20 @@
 """What CSV, workbooks and Parquet share: finding the header, and the columns that we write."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from spanloop.data.answers import NO_ANSWER
 from spanloop.data.columns import NAMES, Columns
+from spanloop.data.escapes import unescape
 from spanloop.data.row import Row, is_blank
 from spanloop.errors import InputError
 from spanloop.example import Example
 
 SPREADSHEET_ERRORS = ("#NAME?", "#REF!", "#VALUE!", "#N/A", "#DIV/0!", "#NUM!", "#ERROR!")
+# Where a workbook, or a CSV file saved from it, goes on with a text that was too long for its cell.
+PART = re.compile(r"(.+) \(part \d+\)")
 
 Table = tuple[list[str], list[list[Any]]]
 
@@ -23,16 +27,22 @@ def header_error(candidates: Sequence[Sequence[Any]], columns: Columns) -> Input
 
 
 def rows(
-    header: Sequence[Any], body: Iterable[tuple[int, Sequence[Any]]], columns: Columns, unit: str = "row"
+    header: Sequence[Any], body: Iterable[tuple[int, list[Any]]], columns: Columns, unit: str = "row"
 ) -> Iterator[Row]:
     header = ["" if name is None else name for name in header]
     columns.refuse_repeats(header)
     names = columns.rename(header)
+    matches = enumerate(PART.fullmatch(str(name)) for name in header)
+    parts = {index: header.index(match[1]) for index, match in matches if match and match[1] in header}
     for number, values in body:
+        for index, first in parts.items():
+            if index < len(values) and values[index] is not None:
+                values[first], values[index] = f"{values[first] or ''}{values[index]}", None
         cells = {n: value for n, value in zip(names, values, strict=False) if n and not is_blank(value)}
         # Files that were joined repeat their header.
-        if not cells or list(values[1:]) == header[1:]:
+        if not cells or values[1:] == header[1:]:
             continue
+        unescape(cells)
         row = Row(number, cells, unit)
         for name in ("question", "context"):
             if cells.get(name) in SPREADSHEET_ERRORS:

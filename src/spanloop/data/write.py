@@ -34,8 +34,8 @@ def write_examples(
         # A folder rather than a temporary file, which only its owner could read.
         with tempfile.TemporaryDirectory(prefix=".spanloop-", dir=os.path.dirname(path) or ".") as folder:
             draft = os.path.join(folder, os.path.basename(path))
-            file: Any = gzip.open(draft, "wb") if path.lower().endswith(".gz") else open(draft, "wb")  # noqa: SIM115
-            with file:
+            opener: Any = gzip.open if path.lower().endswith(".gz") else open
+            with opener(draft, "wb") as file:
                 _write(file, extension, examples, extras or {}, notes)
             with open(draft, "rb+") as written:
                 os.fsync(written.fileno())

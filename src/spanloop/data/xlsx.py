@@ -18,8 +18,6 @@ from spanloop.errors import InputError
 MAX_ROWS = 1_048_576
 MAX_CELL = 32_767
 
-# A text that is too long for its cell goes on in columns such as "context (part 2)".
-PART = re.compile(r"(.+) \(part \d+\)")
 # XML cannot hold control characters and drops carriage returns, so workbooks spell them _x000D_.
 UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 SPELLED = re.compile(r"_x(00[01][0-9A-Fa-f]|005[Ff]|FFF[EF])_")
@@ -49,7 +47,7 @@ def rows(path: str, columns: Columns, report: Report) -> Iterator[Row]:
                 candidates.append(header)
                 if not columns.missing(header):
                     unit = "row" if sheet is sheets[0] else f"sheet '{sheet.title}', row"
-                    yield from tables.rows(header, _joined(header, body), columns, unit)
+                    yield from tables.rows(header, body, columns, unit)
                     found = True
                     break
         if not found:
@@ -89,18 +87,6 @@ def _merges(sheet: Any) -> dict[int, list[tuple[int, int]]]:
     return merges
 
 
-def _joined(header: list[Any], body: Iterator[tuple[int, list[Any]]]) -> Iterator[tuple[int, list[Any]]]:
-    matches = {index: PART.fullmatch(str(name)) for index, name in enumerate(header)}
-    parts = {
-        index: header.index(match[1]) for index, match in matches.items() if match and match[1] in header
-    }
-    for number, values in body:
-        for index, first in parts.items():
-            if index < len(values) and values[index] is not None:
-                values[first], values[index] = f"{values[first]}{values[index]}", None
-        yield number, values
-
-
 def write(file: IO[bytes], table: tables.Table, notes: Sequence[str]) -> None:
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
@@ -135,6 +121,7 @@ def write(file: IO[bytes], table: tables.Table, notes: Sequence[str]) -> None:
 
 
 def _within_cells(table: tables.Table) -> tables.Table:
+    """A text that is too long for its cell goes on in further columns, which `tables.rows` joins again."""
     header, body = table
     split = [
         [[v] if v is None or isinstance(v, int | float) else _pieces(str(v)) for v in row] for row in body
