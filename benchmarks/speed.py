@@ -34,7 +34,8 @@ from spanloop.reader.model import Reader
 from spanloop.reader.recipe import Recipe, suited_learning_rate
 from spanloop.reader.training import train
 
-WARM_UP = 12  # Questions.
+ARMS = ("stock", "tuned", "spanloop")
+WARM_UP = 4  # Questions.
 SEEDS = (0, 1, 2)
 F1_LABELS = 800
 F1_QUESTIONS = 2000
@@ -75,25 +76,27 @@ def seconds(work: Callable[[], object], device: torch.device) -> float:
     return time.perf_counter() - start
 
 
-def turn(args: argparse.Namespace, labels: list[Example], pool: list[Example]) -> dict[str, float]:
-    """Questions a second. Every arm starts from a fresh model."""
-    rates = {}
-    for arm in ("stock", "tuned", "spanloop"):
-        with Reader.load(args.model, args.device) as reader:
-            if arm == "spanloop":
-                questions = [example.without_answers() for example in pool]
-                fit = partial(train, reader, labels, Recipe(epochs=1), seed=0)
-                score = partial(predict, reader, questions, exact=False)
-            else:
-                trainer = baseline(reader, args, tuned=arm == "tuned")
-                fit = partial(trainer.train, labels, 1, learning_rate(reader), seed=0)
-                score = partial(trainer.predict, pool)
-            rates[f"train_{arm}"] = len(labels) / seconds(fit, reader.device)
-            rates[f"score_{arm}"] = len(pool) / seconds(score, reader.device)
-            if arm == "spanloop":
-                rates["score_exact"] = len(pool) / seconds(partial(score, exact=True), reader.device)
-        print(f"{arm}: trained on {len(labels)} questions at {rates[f'train_{arm}']:.1f}/s", file=sys.stderr)
-    return rates
+def rates(arm: str, args: argparse.Namespace, labels: list[Example], pool: list[Example]) -> dict[str, float]:
+    """Questions a second, from a fresh model."""
+    with Reader.load(args.model, args.device) as reader:
+        if arm == "stock" and reader.device.type == "cpu":
+            # Every window costs it the same, and all of them would take most of the benchmark's time.
+            labels, pool = labels[::4], pool[::4]
+        if arm == "spanloop":
+            questions = [example.without_answers() for example in pool]
+            fit = partial(train, reader, labels, Recipe(epochs=1), seed=0)
+            score = partial(predict, reader, questions, exact=False)
+        else:
+            trainer = baseline(reader, args, tuned=arm == "tuned")
+            fit = partial(trainer.train, labels, 1, learning_rate(reader), seed=0)
+            score = partial(trainer.predict, pool)
+        result = {
+            f"train_{arm}": len(labels) / seconds(fit, reader.device),
+            f"score_{arm}": len(pool) / seconds(score, reader.device),
+        }
+        if arm == "spanloop":
+            result["score_exact"] = len(pool) / seconds(partial(score, exact=True), reader.device)
+    return result
 
 
 def matrix_rate(device: torch.device, dtype: torch.dtype) -> float:
@@ -120,19 +123,24 @@ def forward_flops(reader: Reader, examples: Sequence[Example]) -> float:
 
 def timings(args: argparse.Namespace, examples: list[Example]) -> dict[str, Any]:
     labels, pool = examples[: args.train], examples[-args.score :]
-    turn(args, labels[:WARM_UP], pool[:WARM_UP])
-    turns = [turn(args, labels, pool) for _ in range(args.turns)]
-    rates = {name: median(rates[name] for rates in turns) for name in turns[0]}
-    result: dict[str, Any] = {f"{name}_per_second": [round(t[name], 2) for t in turns] for name in rates}
+    for arm in ARMS:
+        rates(arm, args, labels[:WARM_UP], pool[:WARM_UP])
+    turns = defaultdict(list)
+    for arm in ARMS * args.turns:
+        for name, rate in rates(arm, args, labels, pool).items():
+            print(f"{name}: {rate:.1f} questions a second", file=sys.stderr)
+            turns[name].append(round(rate, 2))
+    middle = {name: median(values) for name, values in turns.items()}
+    result: dict[str, Any] = {f"{name}_per_second": values for name, values in turns.items()}
     for arm in ("stock", "tuned"):
-        result[f"train_vs_{arm}"] = rates["train_spanloop"] / rates[f"train_{arm}"]
-        result[f"score_vs_{arm}"] = rates["score_spanloop"] / rates[f"score_{arm}"]
-        result[f"exact_vs_{arm}"] = rates["score_exact"] / rates[f"score_{arm}"]
+        result[f"train_vs_{arm}"] = middle["train_spanloop"] / middle[f"train_{arm}"]
+        result[f"score_vs_{arm}"] = middle["score_spanloop"] / middle[f"score_{arm}"]
+        result[f"exact_vs_{arm}"] = middle["score_exact"] / middle[f"score_{arm}"]
     with Reader.load(args.model, args.device) as reader:
         limit = matrix_rate(reader.device, half_precision(reader.device) or torch.float32)
         result["matrix_gflops"] = limit / 1e9
-        result["train_share_of_limit"] = 3 * forward_flops(reader, labels) * rates["train_spanloop"] / limit
-        result["score_share_of_limit"] = forward_flops(reader, pool) * rates["score_spanloop"] / limit
+        result["train_share_of_limit"] = 3 * forward_flops(reader, labels) * middle["train_spanloop"] / limit
+        result["score_share_of_limit"] = forward_flops(reader, pool) * middle["score_spanloop"] / limit
     return result
 
 

@@ -10,11 +10,11 @@ from spanloop.errors import InputError
 def choose_device(name: str = "auto") -> torch.device:
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
-    device = torch.device(name)
     counts = {"cpu": 1, "cuda": torch.cuda.device_count(), "mps": int(torch.backends.mps.is_available())}
-    if (device.index or 0) >= counts.get(device.type, 0):
+    kind, _, index = name.partition(":")
+    if (index or "0") not in map(str, range(counts.get(kind, 0))):
         raise InputError(f"model.device is {name}, but this machine has no such device. Use `auto` or `cpu`.")
-    return device
+    return torch.device(name)
 
 
 def describe(device: torch.device) -> str:

@@ -1,4 +1,4 @@
-"""Replay a training step as a CUDA graph: at our batch sizes, launching kernels costs more than running them."""
+"""Replay a training step as a CUDA graph: in small batches, launching kernels costs more than they do."""
 
 from collections.abc import Callable
 

@@ -16,6 +16,7 @@ from spanloop.reader.prediction import Prediction, Progress, Span, no_progress
 from spanloop.reader.windows import Context, Window
 
 CPU_BATCH_TOKENS = 1024  # Activations stay in the cache.
+GPU_BATCH_TOKENS = 1 << 16  # Where the memory allows it.
 DECODE_TOKENS = 1 << 19
 
 
@@ -29,12 +30,9 @@ def predict(
 ) -> list[Prediction]:
     """`exact=False` allows 16-bit arithmetic: good enough to rank candidates, never used for a score."""
     budget = batch_tokens or _batch_tokens(reader)
-    # Questions on one context come together, so that it is tokenised once.
-    order = sorted(range(len(questions)), key=lambda i: (len(questions[i].context), questions[i].context))
     predictions: dict[int, Prediction] = {}
     with reader.computing(exact) as forward, torch.no_grad(), onednn_linears(reader.model, forward.half):
-        # A chunk of about 16 batches bounds the memory; a token is about four characters.
-        for chunk in _groups(order, lambda i: len(questions[i].context) + 64, 64 * budget):
+        for chunk in chunks(questions, budget):
             while True:
                 try:
                     answered = _predict_chunk(forward, [questions[i] for i in chunk], budget)
@@ -48,12 +46,20 @@ def predict(
     return [predictions[i] for i in range(len(questions))]
 
 
+def chunks(questions: Sequence[Question], batch_tokens: int) -> list[list[int]]:
+    """The places of the questions that are batched together. No prediction depends on another chunk."""
+    # Questions on one context come together, so that it is tokenised once.
+    order = sorted(range(len(questions)), key=lambda i: (len(questions[i].context), questions[i].context))
+    # A chunk of about 16 batches bounds the memory; a token is about four characters.
+    return list(_groups(order, lambda i: len(questions[i].context) + 64, 64 * batch_tokens))
+
+
 def _batch_tokens(reader: Reader) -> int:
     if reader.device.type != "cuda":
         return CPU_BATCH_TOKENS
     free, _ = torch.cuda.mem_get_info(reader.device)
     bytes_per_token = 128 * int(reader.model.config.hidden_size)
-    return min(1 << 16, max(CPU_BATCH_TOKENS, free // bytes_per_token))
+    return min(GPU_BATCH_TOKENS, max(CPU_BATCH_TOKENS, free // bytes_per_token))
 
 
 def _groups(ascending: Sequence[int], size: Callable[[int], int], budget: int) -> Iterator[list[int]]:

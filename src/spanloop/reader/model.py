@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenizer
 
 from spanloop.errors import InputError
@@ -67,7 +68,7 @@ class Reader:
                 model = AutoModelForQuestionAnswering.from_pretrained(
                     name, config=config, dtype=torch.float32
                 )
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, SafetensorError) as error:
             raise InputError(f"Cannot load the model {name}: {str(error).splitlines()[0]}") from error
         if not tokenizer.is_fast:
             raise InputError(f"The model {name} has no fast tokenizer, which answer offsets need.")
