@@ -1,0 +1,26 @@
+"""`spanloop export`: write the labels, or the open batch."""
+
+import argparse
+from pathlib import Path
+
+from spanloop.campaign import Campaign
+from spanloop.labels.file_export import export_labels, export_pending
+from spanloop.phrases import counted
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("out", metavar="OUT", help=".json (SQuAD), .jsonl, .csv, .tsv, .xlsx or .parquet")
+    parser.add_argument("--pending", action="store_true", help="write the open questions, to be filled in")
+
+
+def run(args: argparse.Namespace) -> None:
+    with Campaign.open(args.config, create=False) as campaign:
+        state = campaign.started()
+        written = (export_pending if args.pending else export_labels)(campaign, state, Path(args.out))
+    print(
+        f"Wrote {counted(written, 'open question' if args.pending else 'labelled question')} to {args.out}."
+    )
+    if args.pending and written < state.pending:
+        print(f"The limits under `stop` leave no room for {state.pending - written:,} more.")
+    if args.pending and written:
+        print("Have the `answer` column filled in, then take it back with `spanloop import`.")

@@ -1,0 +1,50 @@
+"""`spanloop import`: take answers back from a file."""
+
+import argparse
+
+from spanloop.campaign import Campaign
+from spanloop.console import say, warn
+from spanloop.errors import InputError
+from spanloop.events import announce_if_labelled
+from spanloop.labels.file_import import UNNAMED, Imported, import_file
+from spanloop.labels.file_rows import annotator_name
+from spanloop.phrases import counted
+from spanloop.status import standing
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a file with the columns id and answer")
+    parser.add_argument(
+        "--annotator", metavar="NAME", help=f"who answered the rows that name nobody (default: {UNNAMED})"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    annotator = None if args.annotator is None else annotator_name(args.annotator)
+    with Campaign.open(args.config, create=False) as campaign:
+        campaign.started()
+        imported = import_file(campaign, args.file, annotator)
+        for line in [*imported.notes, *(f"{fault.place}: {fault.reason}." for fault in imported.faults)]:
+            warn(line)
+        if imported.faults and not imported.counts:
+            raise InputError(f"{args.file}: none of the filled rows can be used. Nothing was imported.")
+        say(_summary(imported))
+        announce_if_labelled(campaign)
+        state = campaign.state()
+    if half_done := sum(ask.needs > 0 and ask.question_id in state.standing for ask in state.asks):
+        say(f"Another person must answer {counted(half_done, 'question')}; name them with --annotator.")
+    now = standing(state)
+    say(f"{now.reason} {now.next}")
+
+
+def _summary(imported: Imported) -> str:
+    counts = imported.counts
+    parts = {
+        "new": counts["new"],
+        "corrected": counts["corrected"] + counts["reviewed"],
+        "unchanged": counts["unchanged"],
+        "outdated": counts["outdated"],
+        "unusable": len(imported.faults),
+    }
+    listed = ", ".join(f"{count:,} {word}" for word, count in parts.items() if count)
+    return f"Read {counted(sum(parts.values()), 'filled row')}{': ' * bool(listed)}{listed}."

@@ -1,0 +1,120 @@
+"""Write the labels, or the open questions, to a file."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from fnmatch import fnmatch
+from pathlib import Path
+
+from spanloop.campaign import Campaign
+from spanloop.config import TEST, Config
+from spanloop.data import NO_ANSWER, Report, Source, files, write_examples
+from spanloop.errors import InputError
+from spanloop.evaluation_sets import held_out
+from spanloop.example import Example
+from spanloop.label import Label, labelled
+from spanloop.labels.file_rows import BAD_QUESTION, SKIP, Entry, Fault, Saying, read_entries
+from spanloop.labels.handout import open_asks
+from spanloop.ledger import Transaction, labels, pool
+from spanloop.state import State
+
+INSTRUCTIONS = (
+    "Copy the shortest part of the context that answers the question into the column `answer`.",
+    f"If the context has no answer, write {NO_ANSWER}",
+    f"If the question makes no sense, write {BAD_QUESTION}",
+    f"If you cannot decide, write {SKIP}",
+    "Rows that you leave empty stay open. You may sort, filter and delete rows.",
+    "`answer_start` may stay empty. If the answer occurs several times and only one is meant, "
+    "give the number of characters before it.",
+    "Leave the columns `id` and `revision` as they are.",
+)
+
+
+def export_labels(campaign: Campaign, state: State, out: Path) -> int:
+    """Every question that has a usable answer. Returns their number."""
+    sets = held_out(state.batches, test_file=TEST in state.facts.get("sets", {}))
+    test_batches = {batch.id for own in sets.values() for batch in own}
+    rounds = {batch.id: batch.round for batch in state.batches}
+    asks = {ask.question_id: ask for ask in state.asks if state.outcomes[ask.question_id].gold}
+    with campaign.ledger.read() as db:
+        _refuse_to_overwrite(db, campaign.config, out, unreadable_too=False)
+        questions = pool.fetch(db, asks)
+    examples, extras, revisions = [], {}, _revisions(state.history)
+    for i, question in questions.items():
+        ask, gold = asks[i], state.outcomes[i].gold
+        examples.append(labelled(question, gold))
+        extras[question.id] = {
+            "labelled_by": "; ".join(label.annotator for label in gold),
+            "labelled_at": datetime.fromtimestamp(gold[-1].at, UTC).isoformat(timespec="seconds"),
+            "round": rounds[ask.batch_id],
+            "split": "test" if ask.batch_id in test_batches else "unused" if ask.held else "train",
+            "revision": revisions[i],
+        }
+    write_examples(out, examples, extras, _notes(campaign.config))
+    return len(examples)
+
+
+def export_pending(campaign: Campaign, state: State, out: Path) -> int:
+    """The open questions, with no answer of anyone's. Returns their number."""
+    with campaign.ledger.read() as db:
+        _refuse_to_overwrite(db, campaign.config, out, unreadable_too=True)
+        questions = pool.fetch(db, (ask.question_id for ask in open_asks(state)))
+    examples, extras, revisions = [], {}, _revisions(state.history)
+    for i, question in questions.items():
+        examples.append(Example(question.id, question.question, question.context))
+        extras[question.id] = {"answer": "", "annotator": "", "revision": revisions.get(i, 0)}
+        if campaign.config.labels.overlap:
+            answered = (label.annotator for label in state.standing.get(i, ()))
+            extras[question.id] |= {"people_needed": state.outcomes[i].needs, "not_for": "; ".join(answered)}
+    write_examples(out, examples, extras, _notes(campaign.config))
+    return len(examples)
+
+
+def _revisions(history: Sequence[Label]) -> dict[int, int]:
+    """Each question's last label. It tells `import` what the file's author can have known."""
+    return {label.question_id: label.id for label in history}
+
+
+def _notes(config: Config) -> list[str]:
+    return [*INSTRUCTIONS, *filter(None, [config.labels.instructions])]
+
+
+def _refuse_to_overwrite(db: Transaction, config: Config, out: Path, unreadable_too: bool) -> None:
+    if _is_data(config, out):
+        raise InputError(f"{out}: the campaign reads its data from there. Export to another place.")
+    if not out.is_file() or not out.stat().st_size:
+        return
+    try:
+        unsaved = next((row for row in read_entries(db, out, Report()) if not _is_saved(db, row)), None)
+    except InputError as error:
+        if unreadable_too:
+            raise InputError(f"{error} It may hold answers: move it away, or choose another name.") from None
+        return
+    if unsaved:
+        raise InputError(
+            f"{out} holds answers that are not imported yet ({unsaved.place}). "
+            "Import them, move the file away, or choose another name."
+        )
+
+
+def _is_data(config: Config, out: Path) -> bool:
+    """Also a new file that one of the campaign's globs would take in."""
+    specs = filter(None, (config.pool, config.labels.existing, *config.given_sets.values()))
+    sources = [config.source(spec) for spec in specs]
+    target = Path(os.path.realpath(out))
+    for pattern in filter(None, [str(config.file), *(p for s in sources for p in (*s.paths, s.contexts))]):
+        real = os.path.realpath(pattern)
+        if target.match(real) or ("**" in real and fnmatch(str(target), real.replace("**/", "*"))):
+            return True
+        with suppress(InputError):  # A data file that is missing is not ours to report.
+            if str(target) in map(os.path.realpath, files(Source((pattern,)))):
+                return True
+    return False
+
+
+def _is_saved(db: Transaction, row: Entry | Fault) -> bool:
+    if isinstance(row, Fault):
+        return row.exported  # Such as a question that has been erased since.
+    since = [label for label in labels.history(db, row.question_id) if label.id > (row.revision or 0)]
+    return row.untouched or any(Saying.of(label) == row.saying for label in since)

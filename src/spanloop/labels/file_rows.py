@@ -1,0 +1,129 @@
+"""What the rows of a returned file say."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from spanloop.data import NO_ANSWER, Report, Row, read_rows, row_answers
+from spanloop.data.cells import as_offset
+from spanloop.data.row import as_text
+from spanloop.data.spans import NOT_FOUND
+from spanloop.errors import InputError
+from spanloop.example import Answer, Question
+from spanloop.label import Kind, Label, labelled, settle, standing
+from spanloop.labels.file_ids import Asked
+from spanloop.ledger import Transaction, batches, labels, pool
+
+SKIP, BAD_QUESTION = "[skip]", "[bad question]"
+MARKERS: dict[str, Kind] = {SKIP: "skip", BAD_QUESTION: "flag"}
+MAX_NAME = 100
+
+
+class Saying(NamedTuple):
+    kind: Kind
+    spans: frozenset[Answer]
+
+    @classmethod
+    def of(cls, label: Label) -> "Saying":
+        return cls(label.kind, frozenset(label.answers))
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A filled row."""
+
+    place: str
+    question_id: int
+    kind: Kind
+    answers: tuple[Answer, ...]
+    annotator: str | None
+    revision: int | None  # The question's last label when the file was exported; 0 before the first.
+    exported: bool  # The row came with its answer, in an export of all labels.
+    untouched: bool  # And that answer is still in it.
+    occurrences: int  # Of a pasted text that no offset places.
+
+    @property
+    def saying(self) -> Saying:
+        return Saying(self.kind, frozenset(self.answers))
+
+
+@dataclass(frozen=True)
+class Fault:
+    place: str
+    reason: str
+    exported: bool
+
+
+def read_entries(db: Transaction, path: str | os.PathLike[str], report: Report) -> Iterator[Entry | Fault]:
+    """Raises InputError if the file as a whole cannot be read."""
+    asked = Asked(pool.fetch(db, (ask.question_id for ask in batches.all_asks(db))))
+    for row in read_rows(path, report):
+        place = f"{row.place}, id {row.cells['id'][:80]!r}" if "id" in row.cells else row.place
+        try:
+            if row.fault:
+                raise InputError(row.fault)
+            if _is_filled(row):
+                question_id = asked.find(row)
+                yield _entry(row, place, question_id, asked.questions[question_id], db)
+        except InputError as error:
+            hint = f"; copy it from there, or write {NO_ANSWER}, {SKIP} or {BAD_QUESTION}"
+            yield Fault(place, str(error) + hint * (str(error) == NOT_FOUND), "labelled_by" in row.cells)
+
+
+def annotator_name(value: object) -> str:
+    name = " ".join(as_text(value).split())
+    if not 0 < len(name) <= MAX_NAME or not name.isprintable():
+        raise InputError(f"an annotator's name must be 1 to {MAX_NAME} printable characters")
+    return name
+
+
+def _is_filled(row: Row) -> bool:
+    try:
+        return row_answers(row, "") is not None
+    except InputError:  # Any text is missing from an empty context.
+        return True
+
+
+def _entry(row: Row, place: str, question_id: int, question: Question, db: Transaction) -> Entry:
+    cells, exported = row.cells, "labelled_by" in row.cells
+    try:
+        revision = as_offset(cells.get("revision"))
+    except InputError:
+        raise InputError("its revision was changed; leave that column as it was exported") from None
+    annotator = annotator_name(cells["annotator"]) if "annotator" in cells else None
+    if kind := MARKERS.get(as_text(cells.get("answer")).strip().lower()):
+        return Entry(place, question_id, kind, (), annotator, revision, exported, False, 0)
+
+    answers, occurrences = _spans(row, question.context)
+    shown = _shown(question, labels.history(db, question_id), revision) if exported else None
+    if shown and answers and answers[0] != shown[0] and "other_answers" in cells:
+        # Whoever overwrites the answer does not mean to keep the old one's alternatives.
+        answers, occurrences = _spans(_without(row, "other_answers"), question.context)
+    untouched = shown is not None and set(answers) == set(shown)
+    return Entry(place, question_id, "answer", answers, annotator, revision, exported, untouched, occurrences)
+
+
+def _spans(row: Row, context: str) -> tuple[tuple[Answer, ...], int]:
+    answers = row_answers(row, context) or ()
+    if not answers or "answer" not in row.cells or not isinstance(row.cells["answer"], str | int | float):
+        return answers, 0
+    start = row.cells.get("answer_start")
+    start = None if isinstance(start, list) or str(start).startswith("[") else as_offset(start)
+    # One off is a count from 1. Further off, the offset is left from an answer that was overwritten.
+    if start is not None and answers[0].start - 1 <= start <= answers[0].end:
+        return answers, 0
+    pasted = _without(row, "answer_start", "answer_end")
+    everywhere = row_answers(_without(pasted, "other_answers"), context) or ()
+    return tuple(dict.fromkeys(row_answers(pasted, context) or ())), len(everywhere)
+
+
+def _without(row: Row, *names: str) -> Row:
+    return replace(row, cells={name: value for name, value in row.cells.items() if name not in names})
+
+
+def _shown(question: Question, history: Sequence[Label], revision: int | None) -> tuple[Answer, ...] | None:
+    """The answers that an export of all labels gave at that revision."""
+    before = [label for label in history if revision is None or label.id <= revision]
+    gold = settle(standing(before), wanted=1).gold
+    return labelled(question, gold).answers if gold else None
