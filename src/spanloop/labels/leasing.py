@@ -1,0 +1,45 @@
+"""Who gets which question."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from spanloop.ledger import Transaction, leases
+from spanloop.ledger.leases import Lease
+
+
+def lease(
+    db: Transaction, annotator: str, showing: int | None, near: int | None, labels_left: int, resumed: bool
+) -> list[int]:
+    """Lease a question to answer now and one to load in advance, as far as there are any.
+
+    The question that the person's page is `showing` stays theirs if it can. `near` is the one that they have
+    just answered. With `resumed`, they have taken back their label of `showing`.
+    """
+    live = leases.live(db)
+    own = {lease.ahead: lease.question_id for lease in live if lease.annotator == annotator}
+    others = [lease for lease in live if lease.annotator != annotator]
+    working = [lease for lease in others if not lease.ahead]
+    taken, spoken_for = _filled(working), _filled(others)
+    busy = {lease.context_id for lease in others}
+    room = labels_left - len(working)  # A question on someone's screen is as good as bought.
+
+    # What a person has begun they may finish, whatever has become of the budget.
+    begun = showing is not None and (resumed or showing == own.get(False))
+    kept = [showing, own.get(False)] if room > 0 else [showing] if begun else []
+    current = next((i for i in kept if i and i not in taken and leases.is_open(db, annotator, i)), None)
+    if current is None and room > 0:
+        current = leases.best_open(db, annotator, near, taken, spoken_for, busy)
+    if current in spoken_for:
+        leases.revoke(db, next(lease for lease in others if lease.ahead and lease.question_id == current))
+
+    ahead = None
+    if current is not None and room > 1:
+        ahead = leases.best_open(db, annotator, current, {*spoken_for, current}, (), busy)
+    leases.grant(db, annotator, current, ahead)
+    return [i for i in (current, ahead) if i is not None]
+
+
+def _filled(held: Sequence[Lease]) -> set[int]:
+    """The questions that have as many of these leases as they need people."""
+    counts = Counter(lease.question_id for lease in held)
+    return {lease.question_id for lease in held if counts[lease.question_id] >= lease.needs}

@@ -1,0 +1,1 @@
+"""The labelling page. docs/page.md describes it."""

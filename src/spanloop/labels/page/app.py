@@ -1,0 +1,135 @@
+"""The page's routes."""
+
+import asyncio
+import unicodedata
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from fastapi import BackgroundTasks, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, PlainTextResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import AfterValidator, BaseModel, Field
+
+from spanloop.augment.vocabulary import QUESTION_WORDS, STOP_WORDS
+from spanloop.campaign import Campaign
+from spanloop.errors import InputError, SpanloopError
+from spanloop.events import announce_if_labelled
+from spanloop.labels import cards, existing, oracle, review
+from spanloop.labels.cards import Card, Id, Submission
+from spanloop.labels.page.guard import Guard
+from spanloop.labels.queue import Queue, Turn
+
+STATIC = Path(__file__).parent / "static"
+T = TypeVar("T")
+
+
+def _plain_name(name: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    if not 0 < len(name) <= 60 or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise ValueError("a name has 1 to 60 printable characters")
+    if name.casefold() in (oracle.ANNOTATOR, existing.ANNOTATOR):
+        raise ValueError("spanloop uses this name itself")
+    return name
+
+
+class Person(BaseModel):
+    annotator: Annotated[str, AfterValidator(_plain_name)]
+
+
+class Visit(Person):
+    showing: Id | None = None
+
+
+class Labelling(Visit, Submission):
+    pass
+
+
+class About(Person):
+    question: Id
+
+
+class Search(Person):
+    search: str = ""
+    offset: int = Field(0, ge=0)
+
+
+def create_app(campaign: Campaign, token: str) -> FastAPI:
+    queue = Queue(campaign)
+    writer = ThreadPoolExecutor(
+        1
+    )  # First come, first served; SQLite's own waiting is neither fair nor quick.
+    index = (STATIC / "index.html").read_text(encoding="utf-8").replace("TOKEN", token)
+    app = FastAPI(openapi_url=None)
+    app.add_middleware(Guard, token=token)
+    app.add_exception_handler(SpanloopError, _explain)
+    app.add_exception_handler(RequestValidationError, _explain)
+    app.mount(f"/static/{token}", StaticFiles(directory=STATIC))
+
+    async def in_turn(call: Callable[..., T], *arguments: Any) -> T:
+        return await asyncio.wrap_future(writer.submit(call, *arguments))
+
+    @app.get("/")
+    async def page() -> HTMLResponse:
+        return HTMLResponse(index)
+
+    @app.post("/api/hello")
+    def hello(body: Person) -> dict[str, Any]:
+        with campaign.ledger.read() as db:  # "ana" must not be the second person on a question of Ana's.
+            known = {name.casefold(): name for name in review.annotators(db)}
+        return {
+            "annotator": known.get(body.annotator.casefold(), body.annotator),
+            "campaign": campaign.config.name,
+            "stop_words": sorted(STOP_WORDS | QUESTION_WORDS),
+        }
+
+    @app.post("/api/take")
+    async def take(body: Visit) -> Turn:
+        return await in_turn(queue.take, body.annotator, body.showing)
+
+    @app.post("/api/submit")
+    async def submit(body: Labelling, afterwards: BackgroundTasks) -> Turn:
+        turn = await in_turn(queue.submit, body.annotator, body, body.showing)
+        if turn.completes:
+            afterwards.add_task(announce_if_labelled, queue.campaign)
+        return turn
+
+    @app.post("/api/undo")
+    async def undo(body: About) -> Turn:
+        return await in_turn(queue.undo, body.annotator, body.question)
+
+    @app.post("/api/leave")
+    async def leave(body: Person) -> None:
+        await in_turn(queue.leave, body.annotator)
+
+    @app.post("/api/list")
+    def listing(body: Search) -> review.Listing:
+        with campaign.ledger.read() as db:
+            return review.listing(db, body.annotator, body.search, body.offset)
+
+    @app.post("/api/card")
+    def card(body: About) -> Card:
+        with campaign.ledger.read() as db:
+            return cards.card(db, body.question)
+
+    @app.post("/api/correct")
+    async def correct(body: Labelling, afterwards: BackgroundTasks) -> review.Entry:
+        entry = await in_turn(queue.correct, body.annotator, body)
+        afterwards.add_task(announce_if_labelled, queue.campaign)
+        return entry
+
+    @app.post("/api/uncorrect")
+    async def uncorrect(body: About) -> review.Entry:
+        return await in_turn(queue.uncorrect, body.annotator, body.question)
+
+    return app
+
+
+def _explain(request: Request, error: Exception) -> PlainTextResponse:
+    """The page sends a request again after 503, and never after 422."""
+    if isinstance(error, RequestValidationError):
+        fault = error.errors()[0]
+        return PlainTextResponse(f"{fault['loc'][-1]}: {fault['msg'].removeprefix('Value error, ')}.", 422)
+    return PlainTextResponse(str(error), 422 if isinstance(error, InputError) else 503)

@@ -1,0 +1,116 @@
+// The labelling view. The next question shows at once, while the last label is still on its way.
+import * as screen from "./card.js";
+import { onActivity } from "./clock.js";
+import { $, element, notice, withCode } from "./dom.js";
+import { outbox, routes, send } from "./server.js";
+
+const RENEW_MS = 20_000; // Only while the person is there, so that an abandoned question returns.
+const POLL_MS = 2_000;
+const UNRANKED = {
+  test: "Test question: drawn at random, it measures the model",
+  probe: "Test question: drawn at random from new data",
+  context: "Chosen to cover more passages",
+};
+
+let active = false;
+let hand = []; // The cards that are leased to this person.
+let turn = null;
+let heard = 0;
+let done = []; // For undo: each question, and the span that was given.
+let undone = null;
+
+export const view = {
+  decide(said, span) {
+    done.push({ question: said.question, span });
+    hand = hand.filter(({ id }) => id !== said.question);
+    notice();
+    display();
+    send("submit", said);
+  },
+  commands: {
+    undo() {
+      if (!done.length) return;
+      undone = done.pop();
+      hand = [];
+      notice();
+      display();
+      send("undo", { question: undone.question });
+    },
+  },
+  enter() {
+    active = true;
+    ask();
+  },
+  leave() {
+    active = false;
+    hand = [];
+    send("leave");
+  },
+  forget() {
+    done = [];
+  },
+};
+
+function ask() {
+  if (active && !outbox.length) send("take");
+}
+
+function receive(reply, body) {
+  heard = Date.now();
+  if (!active || outbox.some(({ route }) => route === "undo")) return;
+  turn = reply;
+  const answered = outbox.map(({ body }) => body.question);
+  hand = turn.cards.filter(({ id }) => !answered.includes(id));
+  if (undone && hand[0]?.id !== undone.question) notice("Your label is taken back. Someone else has that question.");
+  // Right after a label the person has not begun to read, and need not hear of a change.
+  if (screen.card && screen.card.id !== hand[0]?.id && !body.token) notice("That question is no longer yours.");
+  display(hand[0]?.id === undone?.question ? undone?.span : null);
+  undone = null;
+  showProgress(turn.progress);
+  $("instructions").textContent = turn.instructions;
+  $("team").hidden = !turn.instructions;
+  if (!hand.length && turn.idle && !answered.some(Boolean)) {
+    screen.showNone(turn.idle[0], ...withCode(turn.idle[1]));
+  }
+}
+
+function display(span = null) {
+  for (const button of document.querySelectorAll("[data-command=undo]")) button.disabled = !done.length;
+  const [card] = hand;
+  if (!card) return screen.showNone("");
+  if (card.id === screen.card?.id && card.key === screen.card.key) return;
+  const offered = card.suggestions.map(({ text, start, probability }) => {
+    return { text, start, note: `${Math.round(100 * probability)}%`, suggested: true };
+  });
+  screen.show(card, { about: informativeness(card), offered, span });
+}
+
+function informativeness({ chosen, rank, batch_size: size }) {
+  if (rank === null) return [UNRANKED[chosen] ?? "Drawn at random"];
+  const meter = element("meter", { max: size, value: size - rank + 1 });
+  return [meter, `Informative: rank ${rank} of ${size} in its batch`];
+}
+
+function showProgress(batch) {
+  $("batch").hidden = !batch;
+  if (!batch) return;
+  const name = { train: `Round ${batch.round}`, test: "Test set", probe: "New data" }[batch.role];
+  Object.assign($("bar"), { max: batch.size, value: batch.done });
+  $("progress").textContent = `${name}: ${batch.done} of ${batch.size}`;
+}
+
+/** A question whose label is waiting to be sent is still this person's. */
+function extra() {
+  const waiting = outbox.slice(1).find(({ route }) => route === "submit");
+  return { showing: waiting?.body.question ?? hand[0]?.id };
+}
+
+Object.assign(routes, {
+  take: { extra, then: receive },
+  submit: { extra, then: receive },
+  undo: { then: receive },
+  leave: { then: ask },
+});
+
+onActivity(() => Date.now() - heard > RENEW_MS && ask());
+setInterval(() => !screen.card && !document.hidden && ask(), POLL_MS);

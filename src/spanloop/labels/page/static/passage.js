@@ -1,0 +1,96 @@
+// The passage. It stays one text node, painted with highlights: offsets are the DOM's own, and no element
+// breaks the joining of Arabic letters.
+import { $, element } from "./dom.js";
+import { Words } from "./words.js";
+
+const MAX_SENTENCES = 12;
+const [box, scroller] = [$("passage"), $("scroller")];
+
+export let words = new Words("");
+let sentences = [];
+let visited = -1;
+
+function range([start, end]) {
+  const made = new Range();
+  made.setStart(box.firstChild, start);
+  made.setEnd(box.firstChild, end);
+  return made;
+}
+
+export const boxOf = (span) => range(span).getClientRects()[0] ?? box.getBoundingClientRect();
+export const rightToLeft = () => box.matches(":dir(rtl)");
+
+export function paint(name, spans) {
+  const highlight = new Highlight();
+  for (const span of spans) highlight.add(range(span));
+  highlight.priority = ["shared", "offered", "found", "answer"].indexOf(name);
+  CSS.highlights.set(name, highlight);
+}
+
+/** Returns whether the passage is the one that was shown before, which keeps its place. */
+export function show({ context, question }, stopWords) {
+  const same = context === words.text;
+  if (!same) {
+    words = new Words(context);
+    box.replaceChildren(context);
+    scroller.scrollTop = 0;
+  }
+  const shared = words.sharedWith(question, stopWords);
+  paint("shared", shared.spans);
+  sentences = shared.sentences.slice(0, MAX_SENTENCES);
+  visited = -1;
+  drawRail();
+  return same;
+}
+
+export function reveal(span) {
+  const [place, view] = [boxOf(span), scroller.getBoundingClientRect()];
+  if (place.top < view.top + 10 || place.bottom > view.bottom - 40) {
+    scroller.scrollTop += place.top - view.top - view.height / 3;
+  }
+}
+
+export function scrollPage(direction) {
+  scroller.scrollTop += direction * scroller.clientHeight * 0.85;
+}
+
+export function firstInView() {
+  const { top } = scroller.getBoundingClientRect();
+  return words.spans.find((span) => boxOf(span).top >= top);
+}
+
+/** The word above or below this one. */
+export function across(span, down) {
+  const from = boxOf(span);
+  const beyond = words.spans.filter((other) => (down ? other[0] >= span[1] : other[1] <= span[0]));
+  let best;
+  for (const other of down ? beyond : beyond.reverse()) {
+    const { top, left } = boxOf(other);
+    if (Math.abs(top - from.top) < from.height / 2) continue;
+    if (best && Math.abs(top - best.top) > from.height / 2) break;
+    const distance = Math.abs(left - from.left);
+    if (!best || distance < best.distance) best = { span: other, top, distance };
+  }
+  return best?.span;
+}
+
+/** A word of the next best sentence, or of the one before. */
+export function nextSentence(step) {
+  visited = (Math.max(visited + step, -1) + sentences.length) % sentences.length;
+  return sentences[visited]?.span;
+}
+
+/** Marks beside a long passage show where the question's words gather. */
+function drawRail() {
+  const origin = scroller.getBoundingClientRect().top - scroller.scrollTop;
+  const long = scroller.scrollHeight > scroller.clientHeight;
+  const marks = (long ? sentences : []).map(({ span, weight }) => {
+    const mark = element("i", { onclick: () => reveal(span) });
+    mark.style.top = `${(100 * (boxOf(span).top - origin)) / scroller.scrollHeight}%`;
+    mark.style.width = `${30 + (70 * weight) / sentences[0].weight}%`;
+    return mark;
+  });
+  $("rail").replaceChildren(...marks);
+}
+
+new ResizeObserver(drawRail).observe(scroller);

@@ -1,0 +1,130 @@
+"""The human queue: it takes a person's label and gives them their next questions, in one transaction."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+
+from spanloop.campaign import Campaign
+from spanloop.config_file import load_config
+from spanloop.console import warn
+from spanloop.errors import InputError
+from spanloop.label import standing
+from spanloop.labels import cards, review
+from spanloop.labels.allowance import Allowance, allowance
+from spanloop.labels.cards import Card, Submission
+from spanloop.labels.leasing import lease
+from spanloop.labels.progress import Progress, progress, why_idle
+from spanloop.ledger import Transaction, labels, leases, prices
+
+
+@dataclass(frozen=True)
+class Turn:
+    cards: list[Card]  # The question to answer now, and the one after it.
+    progress: Progress | None
+    idle: tuple[str, str] | None  # Why there is no card.
+    instructions: str
+    completes: bool  # The loop may be able to go on.
+
+
+class Queue:
+    """It outlives batches, runs and edits of the campaign file. Call it from one thread at a time."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self._file_stamp: tuple[int, int] | None = None
+        self._allowance: Allowance | None = None
+
+    def take(self, annotator: str, showing: int | None = None) -> Turn:
+        """Also renews the lease of the question that the person's page is `showing`."""
+        with self._write() as db:
+            return self._turn(db, annotator, showing)
+
+    def submit(self, annotator: str, said: Submission, showing: int | None = None) -> Turn:
+        """The label is kept even if its lease has run out: the work is done."""
+        with self._write() as db:
+            prices.record(db, self.campaign.config.labels)
+            cards.record(db, annotator, "page", said)
+            return self._turn(db, annotator, showing, near=said.question)
+
+    def undo(self, annotator: str, question_id: int) -> Turn:
+        """Take back the person's label, and give them the question again."""
+        with self._write() as db:
+            cards.card(db, question_id)
+            own = [
+                label
+                for label in standing(labels.history(db, question_id))
+                if (label.annotator, label.source) == (annotator, "page")
+            ]
+            for label in own:
+                labels.undo(db, label)
+            return self._turn(db, annotator, question_id, resumed=bool(own))
+
+    def leave(self, annotator: str) -> None:
+        with self._write() as db:
+            leases.grant(db, annotator, None, None)
+
+    def correct(self, annotator: str, said: Submission) -> review.Entry:
+        """A reviewer's word, which overrides all other labels of the question."""
+        with self._write() as db:
+            prices.record(db, self.campaign.config.labels)
+            cards.record(db, annotator, "review", said)
+            return review.entry(db, said.question, annotator)
+
+    def uncorrect(self, annotator: str, question_id: int) -> review.Entry:
+        """Let the question's other labels count again."""
+        with self._write() as db:
+            for label in review.entry(db, question_id, annotator).labels:
+                if label.source == "review":
+                    labels.undo(db, label)
+            return review.entry(db, question_id, annotator)
+
+    def _turn(
+        self,
+        db: Transaction,
+        annotator: str,
+        showing: int | None,
+        near: int | None = None,
+        resumed: bool = False,
+    ) -> Turn:
+        config = self.campaign.config
+        self._allowance = allowance(db, config, self._allowance)
+        left = self._allowance.labels_left
+        ids = lease(db, annotator, showing, near, left, resumed) if config.labels.asks_people else []
+        hand = [cards.card(db, question_id) for question_id in ids]
+        newest = shown = progress(db, None)
+        if hand and newest and hand[0].batch_id != newest.batch_id:
+            shown = progress(db, hand[0].batch_id)
+        return Turn(
+            hand,
+            shown,
+            None if hand else why_idle(db, config, annotator, left, newest),
+            config.labels.instructions,
+            bool(newest and not newest.closed_at and (not left or newest.is_enough(config.labels))),
+        )
+
+    @contextmanager
+    def _write(self) -> Iterator[Transaction]:
+        self._notice_edits()
+        before = self._allowance
+        try:
+            with self.campaign.ledger.write() as db:
+                yield db
+        except Exception:
+            self._allowance = before  # It may have counted a label that was rolled back.
+            raise
+
+    def _notice_edits(self) -> None:
+        old = self.campaign.config
+        with suppress(FileNotFoundError):  # Some editors remove a file in order to save it.
+            stat = os.stat(old.file)
+            if (stamp := (stat.st_mtime_ns, stat.st_size)) == self._file_stamp:
+                return
+            self._file_stamp = stamp
+            try:
+                new = load_config(old.file)
+                if (new.name, new.workspace, new.ledger) != (old.name, old.workspace, old.ledger):
+                    raise InputError("Another name, workspace or ledger needs a restart.")
+                self.campaign = replace(self.campaign, config=new)
+            except InputError as error:
+                warn(f"{error} The page keeps its earlier settings.")

@@ -1,0 +1,98 @@
+"""The labels as a reviewer sees them, the doubtful ones first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+from sqlalchemy import Row, select
+
+from spanloop.errors import InputError
+from spanloop.label import Label, by_question, standing
+from spanloop.labels.agreement import between
+from spanloop.ledger import Transaction, labels, schema
+from spanloop.ledger.schema import asks, questions
+
+PAGE_SIZE = 100
+DOUBTFUL = ("disagreement", "bad question", "withdrawn", "skipped")  # In the order of the list.
+
+_ASKED = select(asks.c.question_id, asks.c.needs, questions.c.name, questions.c.text).join(questions)
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    name: str
+    question: str
+    status: str
+    agreement: float  # The lowest F1 between two of its answers.
+    labels: list[Label]  # Those that stand.
+
+
+@dataclass(frozen=True)
+class Listing:
+    entries: list[Entry]
+    total: int
+    hidden: int  # Questions that the reviewer may yet be asked.
+
+
+def listing(db: Transaction, reviewer: str, search: str = "", offset: int = 0) -> Listing:
+    """`search` is looked for in ids, questions and annotators' names."""
+    histories = by_question(labels.history(db))
+    rows = {row.question_id: row for row in db.execute(_ASKED.where(questions.c.campaign == db.campaign))}
+    entries, hidden = [], 0
+    for question_id, history in sorted(histories.items(), key=lambda item: -item[1][-1].id):
+        found = _entry(rows[question_id], history)
+        texts = (found.name, found.question, *(label.annotator for label in found.labels))
+        if _is_blind(rows[question_id], history, reviewer):
+            hidden += 1
+        elif found.status != "open" and any(search.casefold() in text.casefold() for text in texts):
+            entries.append(found)
+    entries.sort(key=_urgency)
+    return Listing(entries[offset : offset + PAGE_SIZE], len(entries), hidden)
+
+
+def entry(db: Transaction, question_id: int, reviewer: str) -> Entry:
+    own = _ASKED.where(questions.c.campaign == db.campaign, questions.c.id == question_id)
+    row = db.execute(own).first()
+    if row is None:
+        raise InputError("This question is not in the campaign, or no longer.")
+    history = labels.history(db, question_id)
+    if _is_blind(row, history, reviewer):
+        raise InputError("This question waits for another person, who must not see the earlier answers.")
+    return _entry(row, history)
+
+
+def annotators(db: Transaction) -> list[str]:
+    names = select(schema.labels.c.annotator).where(schema.labels.c.campaign == db.campaign).distinct()
+    return list(db.execute(names).scalars())
+
+
+def _is_blind(row: Row[Any], history: Sequence[Label], reviewer: str) -> bool:
+    """A second or third answer is worth something only if it was given without seeing the others."""
+    own = [label for label in history if label.annotator == reviewer]
+    has_answered = bool(own) and (own[-1].kind != "undo" or own[-1].source == "review")
+    return row.needs > 0 and bool(standing(history)) and not has_answered
+
+
+def _entry(row: Row[Any], history: Sequence[Label]) -> Entry:
+    current = standing(history)
+    answers = [label for label in current if label.kind == "answer"]
+    agreement = min((between(*pair)[1] for pair in combinations(answers, 2)), default=100)
+    if any(label.source == "review" for label in current):
+        status = "corrected"
+    elif agreement < 100:
+        status = "disagreement"
+    elif any(label.kind == "flag" for label in current):
+        status = "bad question"
+    elif answers:
+        status = "agreed" if len(answers) > 1 else "answered"
+    elif current:
+        status = "skipped"
+    else:
+        status = "withdrawn" if any(label.kind == "retract" for label in history) else "open"
+    return Entry(row.question_id, row.name, row.text, status, agreement, current)
+
+
+def _urgency(entry: Entry) -> tuple[int, float]:
+    return (DOUBTFUL.index(entry.status), entry.agreement) if entry.status in DOUBTFUL else (len(DOUBTFUL), 0)

@@ -1,0 +1,110 @@
+"""Who is working on which question, and which question a person may take next."""
+
+import time
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, delete, func, insert, select, true
+
+from spanloop.ledger.database import Transaction
+from spanloop.ledger.schema import asks, batches, labels, leases, questions
+
+LEASE_SECONDS = 300
+
+
+class Lease(NamedTuple):
+    question_id: int
+    annotator: str
+    context_id: int
+    needs: int
+    ahead: bool  # Only loaded in advance. It yields to a person who would otherwise have nothing to do.
+
+
+# These run for every label, and SQLAlchemy takes longer to build a statement than to run it.
+_ours = asks.c.batch_id.in_(select(batches.c.id).where(batches.c.campaign == bindparam("campaign")))
+_LIVE = (
+    select(leases, questions.c.context_id, asks.c.needs)
+    .select_from(leases.join(asks).join(questions))
+    .where(_ours, leases.c.until > bindparam("now"))
+    .order_by(leases.c.until)
+)
+_took_it_back = (
+    select((labels.c.kind == "undo") & (labels.c.source != "review"))
+    .where(labels.c.question_id == asks.c.question_id, labels.c.annotator == bindparam("annotator"))
+    .order_by(labels.c.id.desc())
+    .limit(1)
+    .scalar_subquery()
+)
+# No row at all: the person has never seen the question.
+_OPEN = select(asks.c.question_id).where(asks.c.needs > 0, func.coalesce(_took_it_back, true()), _ours)
+_IS_OPEN = _OPEN.where(asks.c.question_id == bindparam("question_id"))
+_near = questions.alias()
+_BEST = (
+    _OPEN.join(questions)
+    .where(asks.c.question_id.not_in(bindparam("taken", expanding=True)))
+    .order_by(
+        asks.c.question_id.in_(bindparam("spoken_for", expanding=True)),
+        questions.c.context_id.not_in(select(_near.c.context_id).where(_near.c.id == bindparam("near"))),
+        asks.c.batch_id.desc(),
+        questions.c.context_id.in_(bindparam("busy", expanding=True)),
+        asks.c.position,
+    )
+    .limit(1)
+)
+_RELEASE = delete(leases).where(
+    leases.c.annotator == bindparam("name"),
+    select(questions.c.campaign).where(questions.c.id == leases.c.question_id).scalar_subquery()
+    == bindparam("campaign"),
+)
+_GRANT = insert(leases)
+
+
+def live(db: Transaction) -> list[Lease]:
+    rows = db.execute(_LIVE, {"campaign": db.campaign, "now": time.time()}).all()
+    on_screen = {row.annotator: row.question_id for row in rows}  # Each person's longest lease.
+    return [
+        Lease(question_id, annotator, context_id, needs, on_screen[annotator] != question_id)
+        for question_id, annotator, _, context_id, needs in rows
+    ]
+
+
+def is_open(db: Transaction, annotator: str, question_id: int) -> bool:
+    """Does the question want another person, and has this one not answered it?"""
+    values = {"campaign": db.campaign, "annotator": annotator, "question_id": question_id}
+    return db.execute(_IS_OPEN, values).first() is not None
+
+
+def best_open(
+    db: Transaction,
+    annotator: str,
+    near: int | None,
+    taken: Collection[int],
+    spoken_for: Collection[int],
+    busy: Collection[int],
+) -> int | None:
+    """The open question that this person should get, leaving out those `taken`.
+
+    Those `spoken_for` come last. Of the rest: one on the passage of the question `near`; else, in the newest
+    batch, the most informative one on a passage that is not `busy`.
+    """
+    lists = {"taken": list(taken), "spoken_for": list(spoken_for), "busy": list(busy)}
+    return db.execute(
+        _BEST, {"campaign": db.campaign, "annotator": annotator, "near": near, **lists}
+    ).scalar()
+
+
+def grant(db: Transaction, annotator: str, current: int | None, ahead: int | None) -> None:
+    """These take the place of the person's earlier leases."""
+    db.execute(_RELEASE, {"campaign": db.campaign, "name": annotator})
+    rows = [
+        {"question_id": question_id, "annotator": annotator, "until": time.time() + seconds}
+        for question_id, seconds in ((current, LEASE_SECONDS), (ahead, LEASE_SECONDS / 2))
+        if question_id is not None
+    ]
+    if rows:
+        db.execute(_GRANT, rows)
+
+
+def revoke(db: Transaction, lease: Lease) -> None:
+    own = (leases.c.question_id == lease.question_id, leases.c.annotator == lease.annotator)
+    db.execute(delete(leases).where(*own))
