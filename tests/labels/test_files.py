@@ -258,7 +258,7 @@ def test_a_second_opinion_takes_a_second_person_who_wrote_it(unstarted):
     rows = export(team, "batch.csv", "--pending")
     filled = [answer(row, "Bo") for row in rows.values()]
     assert "Another person must answer 2" in send(team, filled, "--annotator", "ann").out
-    send(team, filled, "--annotator", "ann")
+    send(team, filled, "--annotator", " Ann")
     send(team, export(team, "all.csv").values(), "--annotator", "bo")
     assert team.status()["pending"] == 2
 
@@ -319,7 +319,7 @@ def test_labels_keep_the_price_of_their_day(unstarted):
 
 
 @pytest.mark.parametrize(
-    ("stop", "rows"), [({"max_labels": 4}, 4), ({"max_cost": 2.5}, 3), ({"max_labels": 0}, 0)]
+    ("stop", "rows"), [({"max_labels": 4}, 4), ({"max_cost": 2.5}, 2), ({"max_labels": 0}, 0)]
 )
 def test_nothing_is_handed_out_past_a_lowered_limit(team, stop, rows):
     assert len(export(team.set(stop=stop), "batch.csv", "--pending")) == rows

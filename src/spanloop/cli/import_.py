@@ -7,7 +7,7 @@ from spanloop.console import say, warn
 from spanloop.errors import InputError
 from spanloop.events import announce_if_labelled
 from spanloop.labels.file_import import UNNAMED, Imported, import_file
-from spanloop.labels.file_rows import annotator_name
+from spanloop.labels.names import annotator_name
 from spanloop.phrases import counted
 from spanloop.status import standing
 

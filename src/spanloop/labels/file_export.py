@@ -15,7 +15,7 @@ from spanloop.evaluation_sets import held_out
 from spanloop.example import Example
 from spanloop.label import Label, labelled
 from spanloop.labels.file_rows import BAD_QUESTION, SKIP, Entry, Fault, Saying, read_entries
-from spanloop.labels.handout import open_asks
+from spanloop.labels.handout import handout
 from spanloop.ledger import Transaction, labels, pool
 from spanloop.state import State
 
@@ -59,14 +59,15 @@ def export_pending(campaign: Campaign, state: State, out: Path) -> int:
     """The open questions, with no answer of anyone's. Returns their number."""
     with campaign.ledger.read() as db:
         _refuse_to_overwrite(db, campaign.config, out, unreadable_too=True)
-        questions = pool.fetch(db, (ask.question_id for ask in open_asks(state)))
+        people = handout(db, campaign.config)
+        questions = pool.fetch(db, people)
     examples, extras, revisions = [], {}, _revisions(state.history)
     for i, question in questions.items():
         examples.append(Example(question.id, question.question, question.context))
         extras[question.id] = {"answer": "", "annotator": "", "revision": revisions.get(i, 0)}
         if campaign.config.labels.overlap:
             answered = (label.annotator for label in state.standing.get(i, ()))
-            extras[question.id] |= {"people_needed": state.outcomes[i].needs, "not_for": "; ".join(answered)}
+            extras[question.id] |= {"people_needed": people[i], "not_for": "; ".join(answered)}
     write_examples(out, examples, extras, _notes(campaign.config))
     return len(examples)
 

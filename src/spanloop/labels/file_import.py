@@ -10,6 +10,7 @@ from spanloop.campaign import Campaign
 from spanloop.data import Report
 from spanloop.label import Label, settle, standing
 from spanloop.labels.file_rows import Entry, Fault, Saying, read_entries
+from spanloop.labels.review import annotators
 from spanloop.ledger import Transaction, batches, labels, prices
 
 UNNAMED = "file"
@@ -31,6 +32,7 @@ def import_file(campaign: Campaign, path: str | os.PathLike[str], annotator: str
     with campaign.ledger.read() as db:
         rows = list(read_entries(db, path, report))
         wanted = {ask.question_id: ask.wanted for ask in batches.all_asks(db)}
+        spelled = {name.casefold(): name for name in annotators(db)}  # Ann and ann are one person.
     result = Imported(notes=report.notes())
 
     entries: dict[tuple[int, str], Entry] = {}
@@ -38,7 +40,8 @@ def import_file(campaign: Campaign, path: str | os.PathLike[str], annotator: str
         if isinstance(row, Fault):
             result.faults.append(row)
             continue
-        first = entries.setdefault((row.question_id, row.annotator or annotator or UNNAMED), row)
+        name = row.annotator or annotator or UNNAMED
+        first = entries.setdefault((row.question_id, spelled.setdefault(name.casefold(), name)), row)
         if first.saying != row.saying:
             result.faults.append(Fault(row.place, f"{first.place} answers it differently", row.exported))
 

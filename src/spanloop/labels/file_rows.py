@@ -13,11 +13,11 @@ from spanloop.errors import InputError
 from spanloop.example import Answer, Question
 from spanloop.label import Kind, Label, labelled, settle, standing
 from spanloop.labels.file_ids import Asked
+from spanloop.labels.names import annotator_name
 from spanloop.ledger import Transaction, batches, labels, pool
 
 SKIP, BAD_QUESTION = "[skip]", "[bad question]"
 MARKERS: dict[str, Kind] = {SKIP: "skip", BAD_QUESTION: "flag"}
-MAX_NAME = 100
 
 
 class Saying(NamedTuple):
@@ -71,13 +71,6 @@ def read_entries(db: Transaction, path: str | os.PathLike[str], report: Report) 
             yield Fault(place, str(error) + hint * (str(error) == NOT_FOUND), "labelled_by" in row.cells)
 
 
-def annotator_name(value: object) -> str:
-    name = " ".join(as_text(value).split())
-    if not 0 < len(name) <= MAX_NAME or not name.isprintable():
-        raise InputError(f"an annotator's name must be 1 to {MAX_NAME} printable characters")
-    return name
-
-
 def _is_filled(row: Row) -> bool:
     try:
         return row_answers(row, "") is not None
@@ -91,7 +84,7 @@ def _entry(row: Row, place: str, question_id: int, question: Question, db: Trans
         revision = as_offset(cells.get("revision"))
     except InputError:
         raise InputError("its revision was changed; leave that column as it was exported") from None
-    annotator = annotator_name(cells["annotator"]) if "annotator" in cells else None
+    annotator = annotator_name(as_text(cells["annotator"])) if "annotator" in cells else None
     if kind := MARKERS.get(as_text(cells.get("answer")).strip().lower()):
         return Entry(place, question_id, kind, (), annotator, revision, exported, False, 0)
 
