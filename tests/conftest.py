@@ -5,6 +5,8 @@ import pytest
 
 from spanloop.environment import NO_CHATTER, NO_TELEMETRY, set_defaults
 
+pytest_plugins = ["postgres"]
+
 set_defaults(NO_TELEMETRY, NO_CHATTER, {"OMP_NUM_THREADS": "1"})  # Tests run side by side.
 # Tests must never reach the servers of whoever runs them.
 for name in (
@@ -13,6 +15,9 @@ for name in (
     "MLFLOW_TRACKING_URI",
     "MLFLOW_REGISTRY_URI",
     "SPANLOOP_LEDGER",
+    "SPANLOOP_PAGE_TOKEN",
+    "LABEL_STUDIO_URL",
+    "LABEL_STUDIO_API_KEY",
 ):
     os.environ.pop(name, None)
 

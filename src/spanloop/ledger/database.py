@@ -1,7 +1,7 @@
 """Connections and transactions."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -18,6 +18,14 @@ from spanloop.example import short_hash
 from spanloop.ledger import schema
 
 WAIT_SECONDS = 60  # For another writer. Writers keep their transactions far shorter.
+POSTGRES: dict[str, Any] = {
+    "client_encoding": "utf8",
+    "connect_timeout": 10,
+    # A server that has vanished is given up after about two minutes, and not after hours.
+    "keepalives_idle": 60,
+    "keepalives_interval": 10,
+    "tcp_user_timeout": 120_000,
+}
 
 
 @dataclass(frozen=True)
@@ -27,7 +35,7 @@ class Transaction:
     connection: Connection
     campaign: str
 
-    def execute(self, statement: Any, parameters: Any = None) -> CursorResult[Any]:
+    def execute(self, statement: Any, parameters: Any = None) -> CursorResult[*tuple[Any, ...]]:
         return self.connection.execute(statement, parameters)
 
     def scalar(self, statement: Any) -> Any:
@@ -38,6 +46,7 @@ class Ledger:
     def __init__(self, engine: Engine, campaign: str) -> None:
         self.engine = engine
         self.campaign = campaign
+        self.confirm_lock: Callable[[], None] = lambda: None  # See `campaign_lock`.
 
     @classmethod
     def open(cls, config: Config, create: bool = True) -> "Ledger":
@@ -54,7 +63,7 @@ class Ledger:
         if ledger._revision() != schema.REVISION:
             from spanloop.ledger.migrations import upgrade  # Alembic is slow to import.
 
-            with ledger._explained():
+            with ledger.explained():
                 upgrade(ledger.engine, ledger._revision())
         return ledger
 
@@ -64,7 +73,7 @@ class Ledger:
     @contextmanager
     def read(self) -> Iterator[Transaction]:
         """One consistent view. It never waits for a writer."""
-        with self._explained(), self.engine.connect() as connection:
+        with self.explained(), self.engine.connect() as connection:
             if self.engine.name == "sqlite":
                 connection.exec_driver_sql("BEGIN")
             else:
@@ -74,17 +83,19 @@ class Ledger:
     @contextmanager
     def write(self) -> Iterator[Transaction]:
         """Commits once, at the end. A campaign's writers take turns, so what one has read stays true."""
-        with self._explained(), self.engine.begin() as connection:
+        with self.explained(), self.engine.begin() as connection:
             if self.engine.name == "sqlite":
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             else:
+                connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{WAIT_SECONDS}s'")
                 turn = {"key": short_hash("write", self.campaign)}
                 connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), turn)
             yield Transaction(connection, self.campaign)
+            self.confirm_lock()
 
     def run_alone(self, statements: Sequence[str]) -> None:
         """For statements that cannot run inside a transaction."""
-        with self._explained(), self.engine.connect() as connection:
+        with self.explained(), self.engine.connect() as connection:
             if self.engine.name != "sqlite":
                 connection.execution_options(isolation_level="AUTOCOMMIT")
             for statement in statements:
@@ -98,7 +109,8 @@ class Ledger:
             return revision
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def explained(self) -> Iterator[None]:
+        """Turn the driver's errors into a sentence that holds neither values nor the password."""
         try:
             yield
         except (IntegrityError, ProgrammingError):
@@ -133,7 +145,9 @@ def _engine(url: URL) -> Engine:
     )
     if url.get_backend_name() != "sqlite":
         try:
-            return create(pool_pre_ping=True, connect_args={"connect_timeout": 10})
+            return create(
+                pool_pre_ping=True, connect_args={k: v for k, v in POSTGRES.items() if k not in url.query}
+            )
         except ImportError:
             raise InputError("A PostgreSQL ledger needs spanloop's `postgres` extra.") from None
     # We say BEGIN ourselves: the driver would put it off until the first write.

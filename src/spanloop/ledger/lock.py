@@ -1,17 +1,21 @@
 """One run at a time holds a campaign. The system frees the lock when its holder dies."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
+from types import MappingProxyType
 
 from sqlalchemy import text
+from sqlalchemy.exc import SQLAlchemyError
 
 from spanloop.errors import SpanloopError
 from spanloop.example import digest, short_hash
 from spanloop.ledger.database import Ledger
 
+Confirm = Callable[[], None]  # Raises if the lock has been lost.
+
 # `spanloop run` takes the lock before it starts the flow, which must also take it when it runs alone.
-_held: ContextVar[frozenset[str]] = ContextVar("held", default=frozenset())
+_held: ContextVar[Mapping[str, Confirm]] = ContextVar("held", default=MappingProxyType({}))
 
 
 class Busy(SpanloopError):
@@ -23,21 +27,19 @@ class Busy(SpanloopError):
 
 @contextmanager
 def campaign_lock(ledger: Ledger) -> Iterator[None]:
-    """Raises Busy at once if someone else holds it."""
+    """Raises Busy at once if someone else holds it. Should it be lost, `ledger` commits nothing more."""
     key = digest(ledger.engine.url, ledger.campaign)
-    if key in _held.get():
+    with ExitStack() as stack:
+        if key not in _held.get():
+            lock = _file_lock(ledger) if ledger.engine.name == "sqlite" else _advisory_lock(ledger)
+            stack.callback(_held.reset, _held.set({**_held.get(), key: stack.enter_context(lock)}))
+        stack.callback(setattr, ledger, "confirm_lock", ledger.confirm_lock)
+        ledger.confirm_lock = _held.get()[key]
         yield
-        return
-    with _file_lock(ledger) if ledger.engine.name == "sqlite" else _advisory_lock(ledger):
-        before = _held.set(_held.get() | {key})
-        try:
-            yield
-        finally:
-            _held.reset(before)
 
 
 @contextmanager
-def _file_lock(ledger: Ledger) -> Iterator[None]:
+def _file_lock(ledger: Ledger) -> Iterator[Confirm]:
     from filelock import FileLock, Timeout  # It imports asyncio, which `status` can do without.
 
     lock = FileLock(f"{ledger.engine.url.database}.{digest(ledger.campaign)[:8]}.lock")
@@ -46,20 +48,36 @@ def _file_lock(ledger: Ledger) -> Iterator[None]:
     except Timeout:
         raise Busy(ledger.campaign) from None
     try:
-        yield
+        yield lambda: None
     finally:
         lock.release()
 
 
 @contextmanager
-def _advisory_lock(ledger: Ledger) -> Iterator[None]:
-    with ledger.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+def _advisory_lock(ledger: Ledger) -> Iterator[Confirm]:
+    key = {"key": short_hash("run", ledger.campaign)}
+
+    def confirm() -> None:
+        try:
+            connection.execute(text("SELECT 1"))
+        except SQLAlchemyError:
+            raise SpanloopError(
+                "The connection that held the campaign's lock was lost, and another run may have it now. "
+                "This one stops; the next goes on from the ledger."
+            ) from None
+
+    with ledger.explained():
+        connection = ledger.engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+    with connection:
         connection.detach()  # Closing it must end the session, and the lock with it.
-        # So that the server notices within minutes when the holder's whole machine is gone.
-        connection.execute(text("SET tcp_keepalives_idle = 60"))
-        connection.execute(text("SET tcp_keepalives_interval = 10"))
-        key = {"key": short_hash("run", ledger.campaign)}
-        if not connection.scalar(text("SELECT pg_try_advisory_lock(:key)"), key):
-            raise Busy(ledger.campaign)
-        yield
-        connection.execute(text("SELECT pg_advisory_unlock(:key)"), key)
+        with ledger.explained():
+            # So that the server notices within minutes when the holder's whole machine is gone.
+            connection.execute(text("SET tcp_keepalives_idle = 60"))
+            connection.execute(text("SET tcp_keepalives_interval = 10"))
+            if not connection.scalar(text("SELECT pg_try_advisory_lock(:key)"), key):
+                raise Busy(ledger.campaign)
+        try:
+            yield confirm
+        finally:
+            with suppress(SQLAlchemyError):  # A session ends a moment after it is closed.
+                connection.execute(text("SELECT pg_advisory_unlock(:key)"), key)

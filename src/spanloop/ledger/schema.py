@@ -13,9 +13,10 @@ from sqlalchemy import (
     Integer,
     MetaData,
     Table,
-    Text,
     UniqueConstraint,
 )
+
+from spanloop.ledger.text import Text
 
 REVISION = "0001"
 
