@@ -1,13 +1,14 @@
 """sample batch -> request labels -> (augment) -> fine-tune -> evaluate -> check saturation -> next round"""
 
 from prefect import flow
+from prefect.states import Completed
 
 from spanloop.campaign import IDLE, Campaign, Step, next_step, unjudged_probe
-from spanloop.flows.runs import claim_flow_run
-from spanloop.ledger.lock import campaign_lock
+from spanloop.flows.runs import sole_run
+from spanloop.ledger.lock import Busy
 from spanloop.refresh import exchange_labels
 from spanloop.state import State
-from spanloop.status import standing
+from spanloop.tasks.announce import announce, leave_verdict
 from spanloop.tasks.augment import augment
 from spanloop.tasks.check_saturation import check_saturation, judge_probe
 from spanloop.tasks.evaluate import evaluate
@@ -19,28 +20,34 @@ from spanloop.tasks.sample import sample_batch
 from spanloop.tasks.track import track
 
 
-@flow(name="spanloop-campaign", persist_result=False)
-def run_campaign(config: str = "spanloop.yaml", rounds: int | None = None) -> str:
+@flow(name="spanloop-campaign", persist_result=False, retries=0, log_prints=False)
+def run_campaign(config: str = "spanloop.yaml", rounds: int | None = None) -> object:
     """Advance the campaign as far as it can go, or by `rounds` rounds. Returns its state, as in `status`."""
-    with Campaign.open(config) as campaign, campaign_lock(campaign.ledger):
-        claim_flow_run(campaign)
-        take_in(campaign)
-        finished, checked = 0, False
-        while finished != rounds and (state := _with_work(campaign)):
-            if not checked:
-                check_setup(campaign)
-                checked = True
-            else:
-                finished += _take_step(campaign, state)
-        track(campaign)
-        return standing(campaign.state()).state
+    try:
+        with sole_run(config) as campaign:
+            take_in(campaign)
+            _advance(campaign, rounds)
+            return leave_verdict(campaign)
+    except Busy as busy:  # No failure: the other run does the work.
+        return Completed(name="Skipped", message=str(busy))
+
+
+def _advance(campaign: Campaign, rounds: int | None) -> None:
+    finished, checked = 0, False
+    while finished != rounds and (state := _with_work(campaign)):
+        if not checked:
+            check_setup(campaign)
+            checked = True
+        else:
+            finished += _take_step(campaign, state)
 
 
 def _with_work(campaign: Campaign) -> State | None:
     state = campaign.state()
     if next_step(state) in IDLE:
-        # Labels may have come while we trained or tracked, and their event was dropped because we ran.
         track(campaign)
+        announce(campaign)
+        # Labels may have come while we trained or tracked, and their event was dropped because we ran.
         exchange_labels(campaign)
         state = campaign.state()
     return None if next_step(state) in IDLE else state
@@ -62,6 +69,7 @@ def _take_step(campaign: Campaign, state: State) -> bool:
             if state.latest.id not in state.scores:
                 check_saturation(campaign)
                 track(campaign)
+                announce(campaign)
                 return state.latest.number > 0
         case Step.PROMOTE:
             promote(campaign)

@@ -1,49 +1,92 @@
-"""Keep Prefect's list of runs true. It never learns by itself that a process was killed."""
+"""One run of a campaign at a time, and a true list of runs: Prefect cannot see that one was killed."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from uuid import UUID
 
 from prefect import State, get_client
-from prefect.client.schemas.filters import (
-    FlowRunFilter,
-    FlowRunFilterId,
-    TaskRunFilter,
-    TaskRunFilterState,
-    TaskRunFilterStateType,
-)
-from prefect.client.schemas.objects import StateType
-from prefect.exceptions import ObjectNotFound
-from prefect.runtime import flow_run
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.client.schemas.filters import FlowFilter, FlowRunFilter, TaskRunFilter
+from prefect.runtime import deployment, flow_run
 from prefect.states import Crashed
 
 from spanloop.campaign import Campaign
+from spanloop.console import say, warn
+from spanloop.errors import SpanloopError
 from spanloop.ledger import facts
+from spanloop.ledger.lock import campaign_lock
+from spanloop.status import standing
+from spanloop.tasks.withholding import Withheld, withheld
 
-UNFINISHED = [StateType.PENDING, StateType.RUNNING]
+UNFINISHED = {"state": {"type": {"any_": ["PENDING", "RUNNING"]}}}
 
 
-def claim_flow_run(campaign: Campaign) -> None:
+@contextmanager
+def sole_run(config: str) -> Iterator[Campaign]:
+    """Raises Busy if another run has the campaign."""
+    with Campaign.open(config) as campaign, campaign_lock(campaign.ledger):
+        _claim(campaign)
+        with _unattended(campaign) if deployment.id else nullcontext(), withheld():
+            yield campaign
+
+
+def close_dead_run(campaign: Campaign) -> None:
     """Hold the campaign's lock: the run that held it before is then over, whatever Prefect shows."""
     with campaign.ledger.read() as db:
         before = facts.get(db, "flow_run")
     if before and before != flow_run.id:
-        _close(UUID(before))
+        with get_client(sync_client=True) as client:
+            _close(client, UUID(before))
+
+
+@contextmanager
+def _unattended(campaign: Campaign) -> Iterator[None]:
+    """No command line reports this run's end. Its output is a log, so an error's text goes to the ledger."""
+    try:
+        yield
+    except SpanloopError as error:
+        warn(f"spanloop: {error}")
+        cause = (error.original if isinstance(error, Withheld) else None) or error
+        text = str(cause) if isinstance(cause, SpanloopError) else f"{type(cause).__name__}: {cause}"
+        with suppress(SpanloopError), campaign.ledger.write() as db:  # The ledger may be what failed.
+            facts.put(db, "fault", text)
+        raise
+    say(standing(campaign.state()).reason)
+
+
+def _claim(campaign: Campaign) -> None:
+    close_dead_run(campaign)
+    with get_client(sync_client=True) as client:
+        for run_id in _never_began(client):
+            _close(client, run_id)
     with campaign.ledger.write() as db:
         facts.put(db, "flow_run", flow_run.id)
 
 
-def _close(run_id: UUID) -> None:
+def _never_began(client: SyncPrefectClient) -> list[UUID]:
+    """Runs that `spanloop run` started, lock in hand, and that died before the ledger knew of them."""
+    runs = client.read_flow_runs(
+        flow_filter=FlowFilter.model_validate({"name": {"any_": [flow_run.flow_name]}}),
+        flow_run_filter=FlowRunFilter.model_validate(UNFINISHED | {"deployment_id": {"is_null_": True}}),
+    )
+    return [
+        run.id
+        for run in runs
+        if str(run.id) != flow_run.id
+        and run.parameters.get("config") == flow_run.parameters["config"]
+        # One with tasks is another machine's, with a campaign at the same path.
+        and not client.read_task_runs(flow_run_filter=_only(run.id), limit=1)
+    ]
+
+
+def _close(client: SyncPrefectClient, run_id: UUID) -> None:
     crashed: State[None] = Crashed(message="Its process ended. The next run went on from the ledger.")
-    with get_client(sync_client=True) as client:
-        try:
-            state = client.read_flow_run(run_id).state
-        except ObjectNotFound:
-            return
-        if state and state.type in UNFINISHED:
-            client.set_flow_run_state(run_id, crashed, force=True)
-        for task_run in client.read_task_runs(
-            flow_run_filter=FlowRunFilter(id=FlowRunFilterId(any_=[run_id])),
-            task_run_filter=TaskRunFilter(
-                state=TaskRunFilterState(type=TaskRunFilterStateType(any_=UNFINISHED))
-            ),
-        ):
-            client.set_task_run_state(task_run.id, crashed, force=True)
+    unfinished = TaskRunFilter.model_validate(UNFINISHED)
+    for task_run in client.read_task_runs(flow_run_filter=_only(run_id), task_run_filter=unfinished):
+        client.set_task_run_state(task_run.id, crashed, force=True)
+    if client.read_flow_runs(flow_run_filter=_only(run_id, **UNFINISHED)):
+        client.set_flow_run_state(run_id, crashed, force=True)
+
+
+def _only(run_id: UUID, **more: object) -> FlowRunFilter:
+    return FlowRunFilter.model_validate({"id": {"any_": [run_id]}, **more})

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from spanloop import checkpoints, models
+from spanloop import checkpoints
 from spanloop.campaign import Campaign
 from spanloop.data import write_examples
 from spanloop.tasks.step import step
@@ -9,6 +9,8 @@ from spanloop.tasks.step import step
 @step
 def augment(campaign: Campaign, round_id: int) -> Path | None:
     """Write EDA variants of the round's training examples to a file, which `fine_tune` reads and removes."""
+    from spanloop import models
+
     variants = models.variants(campaign, campaign.state().round(round_id))
     if not variants:
         return None

@@ -1,7 +1,6 @@
 import time
 from collections.abc import Collection
 
-from spanloop import models
 from spanloop.campaign import Campaign
 from spanloop.evaluation_sets import score
 from spanloop.example import question_key
@@ -12,6 +11,8 @@ from spanloop.tasks.step import step
 @step
 def evaluate(campaign: Campaign, round_id: int, only: Collection[str] | None = None) -> None:
     """Have a round's model answer the sets that it has not answered yet, and keep its answers."""
+    from spanloop import models
+
     state = campaign.state()
     round_, had = state.round(round_id), state.scores.get(round_id, {})
     missing = [own for name, own in state.sets.items() if name not in had and (only is None or name in only)]

@@ -1,6 +1,5 @@
 from pathlib import Path
 
-from spanloop import models
 from spanloop.campaign import Campaign
 from spanloop.config import TEST
 from spanloop.data import read_examples
@@ -47,6 +46,8 @@ def open_round(campaign: Campaign) -> int:
 
 @step
 def fine_tune(campaign: Campaign, round_id: int, variants: Path | None = None) -> None:
+    from spanloop import models
+
     augmented = read_examples(variants) if variants else []
     if variants:
         variants.unlink()

@@ -1,4 +1,3 @@
-from spanloop import models
 from spanloop.campaign import Campaign
 from spanloop.console import say
 from spanloop.refresh import refresh
@@ -14,4 +13,6 @@ def take_in(campaign: Campaign) -> None:
 @step
 def check_setup(campaign: Campaign) -> None:
     """Before any label is bought: the model loads, the device is there, and so is all else a round needs."""
+    from spanloop import models
+
     say(f"Model: {campaign.config.model.name} on {models.check_setup(campaign)}.")

@@ -1,12 +1,12 @@
-from collections.abc import Sequence
-from contextlib import ExitStack
-from functools import cache
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 
-from spanloop import batching, models
+from spanloop import batching
 from spanloop.campaign import Campaign, Step, next_step
-from spanloop.example import Question
-from spanloop.reader.model import Reader
-from spanloop.reader.prediction import Prediction
+from spanloop.ledger.rounds import Round
+from spanloop.sampling import Predict
+from spanloop.tasks.cluster import ray_cluster
 from spanloop.tasks.step import step
 
 
@@ -27,12 +27,20 @@ def sample_batch(campaign: Campaign) -> int | None:
         return batching.open_training_batch(campaign, state, None)
 
     with ExitStack() as stack:
+        ready = cache(lambda: stack.enter_context(_predicting(campaign, latest, state.next_number)))
+        # A strategy that asks no model loads none.
+        return batching.open_training_batch(campaign, state, lambda questions: ready()(questions))
 
-        @cache  # A strategy that asks no model loads none.
-        def reader() -> Reader:
-            return stack.enter_context(models.load(campaign, latest))
 
-        def predict(questions: Sequence[Question]) -> list[Prediction]:
-            return models.answer(reader(), questions, f"Round {state.next_number}: choosing", exact=False)
+@contextmanager
+def _predicting(campaign: Campaign, round_: Round, number: int) -> Iterator[Predict]:
+    from spanloop import models
+    from spanloop.tasks.score_shards import score_shards
 
-        return batching.open_training_batch(campaign, state, predict)
+    if settings := campaign.config.ray:
+        checkpoint = models.checkpoint(campaign, round_)
+        with ray_cluster(settings) as runner:
+            yield partial(score_shards, runner, campaign.config, checkpoint)
+    else:
+        with models.load(campaign, round_) as reader:
+            yield partial(models.answer, reader, description=f"Round {number}: choosing", exact=False)

@@ -1,21 +1,33 @@
-"""Tell a Prefect server that a batch is labelled, so that a deployment can go on at once.
+"""A campaign's Prefect events: one starts a deployment's run, and teams attach alerts to the others.
 
-It speaks plain HTTP: the labelling page and `import` must not wait for Prefect to load.
+It speaks plain HTTP: the labelling page, `import` and an idle run must not wait for Prefect to load.
 """
 
 import os
 from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
-from uuid import uuid4
+from typing import Any
+from uuid import UUID, uuid4, uuid5
 
 import httpx
 
-from spanloop.campaign import Campaign, is_done
+from spanloop.campaign import Campaign, Step, is_done, is_overdue, next_step, progress
 from spanloop.console import warn
 from spanloop.errors import SpanloopError
 from spanloop.ledger import facts
+from spanloop.roi.decision import decide
+from spanloop.state import State
 
 BATCH_LABELLED = "spanloop.batch.labelled"
+BATCH_READY = "spanloop.batch.ready"
+BATCH_STALLED = "spanloop.batch.stalled"
+PROMOTED = "spanloop.model.promoted"
+SATURATED = "spanloop.campaign.saturated"
+
+PASSWORD_FILE = "prefect/password"  # In the workspace: of the server that `spanloop schedule` starts.
+STALLED_SECONDS = 24 * 3600
 TIMEOUT_SECONDS = 3
 
 
@@ -25,41 +37,94 @@ def resource_id(campaign_name: str) -> str:
 
 def announce_if_labelled(campaign: Campaign) -> None:
     """Call it once labels are committed. A failure only warns: the next scheduled run finds them too."""
-    try:
-        url = os.environ.get("PREFECT_API_URL") or _scheduled_on(campaign)
-        if not url:
+    with _only_warning("The labels are saved, but Prefect was not told ({}). The next run takes them up."):
+        if not (url := _server(campaign)):
             return
         state = campaign.state()
         if state.open_batch and is_done(state, state.open_batch):
-            _post(url, campaign.config.name, state.open_batch.id)
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError, SpanloopError) as error:
-        # The error's own text may quote the address or a header, and with them a password.
-        refused = isinstance(error, httpx.HTTPStatusError) and f"HTTP {error.response.status_code}"
-        cause = refused or type(error).__name__
-        warn(f"The labels are saved, but Prefect was not told ({cause}). The next run takes them up.")
+            _post(campaign, url, BATCH_LABELLED, uuid4(), {"batch": state.open_batch.id})
 
 
-def _scheduled_on(campaign: Campaign) -> str | None:
+def announce_news(campaign: Campaign) -> None:
+    """Post what is so now and was not posted before. Hold the campaign's lock."""
+    with _only_warning("Prefect was not told the campaign's news ({}). The next run tells it."):
+        if not (url := _server(campaign)):
+            return
+        state = campaign.state()
+        told = state.facts.get("announced", {})
+        for name, subject, payload in _news(state):
+            if told.get(name) != subject:
+                # A run that is killed before the next line sends this id again, and Prefect drops it.
+                event_id = uuid5(UUID(state.facts["uid"]), f"{name} {told.get(name)} {subject}")
+                _post(campaign, url, name, event_id, payload)
+                told = told | {name: subject}
+                with campaign.ledger.write() as db:
+                    facts.put(db, "announced", told)
+
+
+def failure(error: Exception) -> str:
+    """The error's own text may quote the address or a header, and with them a password."""
+    if isinstance(error, httpx.HTTPStatusError):
+        return f"HTTP {error.response.status_code}"
+    return type(error).__name__
+
+
+def _news(state: State) -> Iterator[tuple[str, float, dict[str, Any]]]:
+    """Each event's name, the time at which its batch or round was opened, and its payload."""
+    step = next_step(state)
+    if step is Step.WAIT and (batch := state.open_batch):
+        done, size = progress(state, batch)
+        payload = {"batch": batch.id, "role": batch.role, "questions": size, "done": done}
+        yield BATCH_READY, batch.opened_at, payload
+        active = max([batch.opened_at, *(label.at for label in state.history[-1:])])
+        if is_overdue(state, batch) or state.now - active >= STALLED_SECONDS:
+            yield BATCH_STALLED, batch.opened_at, payload | {"overdue": is_overdue(state, batch)}
+    for point in state.scored:
+        payload = {"round": point.round.number, "labels": point.labels, "f1": point.f1}
+        if point.round == state.champion:
+            yield PROMOTED, point.round.opened_at, payload
+        if point.round == state.latest and step is Step.STOP and decide(state).rule == "saturation":
+            yield SATURATED, point.round.opened_at, payload
+
+
+@contextmanager
+def _only_warning(message: str) -> Iterator[None]:
+    try:
+        yield
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError, OSError, SpanloopError) as error:
+        warn(message.format(failure(error)))
+
+
+def _server(campaign: Campaign) -> str | None:
     with campaign.ledger.read() as db:
-        url: str | None = (facts.get(db, "prefect_api") or {}).get("url")
-    return url
+        scheduled_on: str | None = (facts.get(db, "prefect_api") or {}).get("url")
+    return os.environ.get("PREFECT_API_URL") or scheduled_on
 
 
-def _post(url: str, campaign_name: str, batch_id: int) -> None:
+def _post(campaign: Campaign, url: str, name: str, event_id: UUID, payload: dict[str, Any]) -> None:
     event = {
-        "id": str(uuid4()),
+        "id": str(event_id),
         "occurred": datetime.now(UTC).isoformat(),
-        "event": BATCH_LABELLED,
-        "resource": {"prefect.resource.id": resource_id(campaign_name)},
-        "payload": {"batch": batch_id},
+        "event": name,
+        "resource": {"prefect.resource.id": resource_id(campaign.config.name)},
+        "payload": payload,
     }
-    reply = httpx.post(f"{url.rstrip('/')}/events", json=[event], headers=_login(), timeout=TIMEOUT_SECONDS)
-    reply.raise_for_status()
+    local = httpx.URL(url).host == "127.0.0.1"
+    httpx.post(
+        f"{url.rstrip('/')}/events",
+        json=[event],
+        headers=_login(campaign, local),
+        timeout=TIMEOUT_SECONDS,
+        trust_env=not local,  # A proxy cannot reach it.
+    ).raise_for_status()
 
 
-def _login() -> dict[str, str]:
+def _login(campaign: Campaign, local: bool) -> dict[str, str]:
     """As Prefect's own client does it: the auth string comes before the key."""
-    if auth_string := os.environ.get("PREFECT_API_AUTH_STRING"):
+    auth_string, kept = os.environ.get("PREFECT_API_AUTH_STRING"), campaign.config.folder / PASSWORD_FILE
+    if not auth_string and local and kept.exists():
+        auth_string = kept.read_text().strip()
+    if auth_string:
         return {"Authorization": f"Basic {b64encode(auth_string.encode()).decode()}"}
     if key := os.environ.get("PREFECT_API_KEY"):
         return {"Authorization": f"Bearer {key}"}

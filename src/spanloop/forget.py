@@ -16,8 +16,8 @@ def forget(campaign: Campaign, names: Sequence[str]) -> int:
         already = forgetting.Forgotten(db)
         if unknown := [name for name, keys in found.items() if not keys and not already.has_name(name)]:
             raise InputError(f"No question has the id {unknown[0]!r}. Nothing was erased.")
-        if named := [(name, key) for name, keys in found.items() for key in keys]:
-            forgetting.erase(db, named)
+        named = [(name, key) for name, keys in found.items() for key in keys]
+        erased = forgetting.erase(db, named) if named else []
         sets = {name: given_sets.examples(db, name) for name in facts.get(db, "sets") or {}}
         if emptied := [name for name, examples in sets.items() if not examples]:
             raise InputError(
@@ -26,9 +26,10 @@ def forget(campaign: Campaign, names: Sequence[str]) -> int:
         # A set keeps its identity, so that its curve is scored anew and need not start again.
         noted = facts.get(db, "sets") or {}
         facts.put(db, "sets", {name: describe_file_set(sets[name], noted[name]["identity"]) for name in sets})
-        kept = {label.id for label in labels.history(db)}
+        facts.put(db, "fault", None)  # An error's text may quote them.
+        lost = {label.id for question_id in erased for label in labels.history(db, question_id)}
         all_rounds = rounds.all_rounds(db)
-        clean = [round_ for round_ in all_rounds if kept.issuperset(rounds.label_ids(db, round_.id))]
+        clean = [round_ for round_ in all_rounds if lost.isdisjoint(rounds.label_ids(db, round_.id))]
     # A model can give back what it was trained on. Where one of these is needed, it is trained anew without.
     checkpoints.keep_only(campaign.config, clean)
     forgetting.scrub(campaign.ledger)

@@ -1,7 +1,7 @@
 """Bring the ledger up to date with all that happens between runs. It needs neither Prefect nor a model."""
 
 from spanloop.campaign import Campaign
-from spanloop.ledger import prices
+from spanloop.ledger import facts, prices
 
 
 def refresh(campaign: Campaign) -> None:
@@ -12,6 +12,7 @@ def refresh(campaign: Campaign) -> None:
         take_in(campaign)
     with campaign.ledger.write() as db:
         prices.record(db, campaign.config.labels)
+        facts.put(db, "fault", None)  # Of the last scheduled run.
     exchange_labels(campaign)
 
 

@@ -1,11 +1,16 @@
 """`spanloop run`: advance the campaign as far as it can go."""
 
 import argparse
+import gc
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from spanloop.campaign import IDLE, Campaign, next_step
 from spanloop.console import progress_bar, say
 from spanloop.errors import InputError
+from spanloop.events import announce_news
+from spanloop.ledger import facts
 from spanloop.ledger.lock import Busy, campaign_lock
 from spanloop.refresh import refresh
 from spanloop.status import standing
@@ -38,15 +43,40 @@ def advance(config: Path, rounds: int | None = None) -> None:
 def _advance(campaign: Campaign, rounds: int | None) -> None:
     # Whatever can end the run early comes before Prefect, which takes seconds to start.
     refresh(campaign)
-    if rounds == 0 or next_step(campaign.state()) in IDLE:
+    state = campaign.state()
+    idle = rounds == 0 or next_step(state) in IDLE
+    if idle and "run_open" not in state.facts:  # A run that was killed still shows as running in Prefect.
         catch_up(campaign)
+        announce_news(campaign)
         return
-    with progress_bar("Starting"):
-        from spanloop.flows.engine import prefect_engine
-        from spanloop.models import check_setup
+    with ExitStack() as stack:
+        with _loading():
+            from spanloop.flows.engine import prefect_engine
 
-    check_setup(campaign)
-    with prefect_engine(campaign.config.folder):
-        from spanloop.flows.campaign import run_campaign
+            if not idle:
+                with progress_bar("Starting"):
+                    from spanloop.models import check_setup
 
+                check_setup(campaign)
+            stack.enter_context(prefect_engine(campaign.config.folder))
+            from spanloop.flows.campaign import run_campaign
+
+        _note_open(campaign, True)
         run_campaign(str(campaign.config.file), rounds)
+    _note_open(campaign, None)
+
+
+@contextmanager
+def _loading() -> Iterator[None]:
+    """Imports make a million objects that stay. The collector need not go through them again and again."""
+    gc.disable()
+    try:
+        yield
+        gc.freeze()
+    finally:
+        gc.enable()
+
+
+def _note_open(campaign: Campaign, is_open: bool | None) -> None:
+    with campaign.ledger.write() as db:
+        facts.put(db, "run_open", is_open)

@@ -31,6 +31,8 @@ def run(args: argparse.Namespace) -> None:
             if "files" not in state.facts:
                 raise
             warn(f"{error}. The next run needs it.")
+    if fault := state.facts.get("fault"):
+        warn(f"The last scheduled run failed: {fault}")
     report = summary(state)
     if args.target_f1 is not None:
         report["target_f1"] = asdict(cost_of_target(state, args.target_f1))
