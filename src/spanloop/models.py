@@ -46,11 +46,9 @@ def training_plan(campaign: Campaign, round_: Round) -> tuple[list[Example], Rec
         recorded = rounds.label_ids(db, round_.id)
         before = set(rounds.label_ids(db, round_.parent_id)) if round_.parent_id else set()
         history = {label.id: label for label in labels.history(db)}
-        # Since the round was recorded, questions may have been forgotten or have become test data.
+        # Since the round was recorded, questions may have become test data.
         held = {ask.question_id for ask in batches.all_asks(db) if ask.held}
-        gold = by_question(
-            history[i] for i in recorded if i in history and history[i].question_id not in held
-        )
+        gold = by_question(history[i] for i in recorded if history[i].question_id not in held)
         examples = {i: labelled(question, gold[i]) for i, question in pool.fetch(db, gold).items()}
     recipe = Recipe(round_.settings.get("epochs"), round_.settings.get("learning_rate"))
     if round_.parent_id is None:

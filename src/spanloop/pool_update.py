@@ -1,95 +1,123 @@
-"""Make the ledger's pool match the files, without asking a question twice or touching a label's text."""
+"""Make the ledger's pool match the files, without asking a question twice or touching a label's text.
+
+A question is known first by its text and only then by its id, because ids are often row numbers that shift.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from spanloop.example import Example, Question, digest, question_key
 from spanloop.ledger import Ledger, Transaction, pool
 from spanloop.ledger.forgetting import Forgotten
 
-SAME_PASSAGE = 0.6  # The share of words that a passage keeps through an edit.
+Chunks = Callable[[], Iterator[Sequence[Example]]]
+
+ALIKE = 0.6  # The share of words that a text keeps through an edit.
 
 
 class PoolUpdate:
     def __init__(self, ledger: Ledger, forgotten: Forgotten) -> None:
         self._ledger = ledger
         self._forgotten = forgotten
-        self.counts: Counter[str] = Counter()
+        self._seen: set[int] = set()
         self._sum = 0
+        self.counts: Counter[str] = Counter()
 
     @property
     def fingerprint(self) -> str:
         """Of the pool's content, in any order."""
         return digest(self._sum)
 
-    def run(self, chunks: Callable[[], Iterator[Sequence[Example]]], progress: Callable[[int], None]) -> None:
+    def run(self, chunks: Chunks, progress: Callable[[int], None]) -> None:
         """Each chunk is committed by itself. If the run dies, the next one finds what is left to do."""
-        with self._ledger.read() as db:
-            self._stored = pool.stored(db)
-        gone = dict(self._stored)
-        for chunk in chunks() if gone else ():
-            for example in chunk:
-                gone.pop(example.id, None)
-        # A question that only has another id now is not new: its row is kept and renamed.
-        self._renamed = {row.key: row for row in gone.values() if not row.asked}
-        self._keys = {row.key for name, row in self._stored.items() if row.asked or name not in gone}
-        self._vanished: dict[str, list[Question]] = defaultdict(list)
-        with self._ledger.read() as db:
-            for question in pool.fetch(db, (row.id for row in gone.values() if row.asked)).values():
-                self._vanished[question.question].append(question)
-
+        self._match(chunks)
         done = 0
         for chunk in chunks():
             with self._ledger.write() as db:
                 self._apply(db, chunk)
             progress(done := done + len(chunk))
+        removed = [row.id for row in self._gone.values() if not row.asked]
         with self._ledger.write() as db:
-            pool.remove(db, [row.id for row in self._renamed.values()])
-        self.counts["removed"] += len(self._renamed)
+            pool.remove(db, removed)
+        self.counts["removed"] += len(removed)
+
+    def _match(self, chunks: Chunks) -> None:
+        """Find the stored questions whose text has left the files, and those that have another id now."""
+        with self._ledger.read() as db:
+            stored = pool.stored(db)
+        self._by_key = {row.key: row for row in stored}
+        self._asked_names = {row.name for row in stored if row.asked}
+        self._gone = {row.name: row for row in stored}
+        renamed = []
+        for example in (example for chunk in chunks() for example in chunk) if stored else ():
+            row = self._by_key.get(question_key(example))
+            if row and example not in self._forgotten and self._gone.pop(row.name, None):
+                renamed += [row.id] if not row.asked and row.name != self._name(example) else []
+
+        self._vanished: dict[str, list[Question]] = defaultdict(list)
+        with self._ledger.write() as db:
+            pool.release_names(db, renamed)
+            for question in pool.fetch(db, (row.id for row in self._gone.values() if row.asked)).values():
+                self._vanished[question.question].append(question)
 
     def _apply(self, db: Transaction, chunk: Sequence[Example]) -> None:
-        new, changed, asked, repeats = [], {}, {}, []
+        former = pool.fetch(db, [self._gone[e.id].id for e in chunk if e.id in self._gone])
+        new, changed, asked, displaced = [], {}, {}, []
         for example in chunk:
-            version = pool.version(example)
+            version, key = pool.version(example), question_key(example)
             self._sum += version
-            stored = self._stored.get(example.id)
-            if stored and stored.version == version:
-                continue
             if example in self._forgotten:
                 continue
-            if stored and stored.asked:
-                asked[stored.id] = example
-                continue
-            key = question_key(example)
-            if (key in self._keys and not (stored and stored.key == key)) or self._was_asked(example):
+            row, old = self._by_key.get(key), self._gone.get(example.id)
+            if key in self._seen or (not row and self._was_asked(example)):
                 self.counts["repeated and left out"] += 1
-                repeats += [stored.id] if stored else []
                 continue
-            if stored:
-                self._keys.discard(stored.key)
-                self.counts["updated"] += 1
-            self._keys.add(key)
-            if stored := stored or self._renamed.pop(key, None):
-                changed[stored.id] = example
-            else:
-                new.append(example)
+            self._seen.add(key)
+            if not row and old and old.id in former and _is_edit(former[old.id], example):
+                row = old
+                self.counts["edited but kept as they were asked" if old.asked else "updated"] += 1
+            if row and row.asked:
+                asked |= {row.id: example} if row.version != version else {}
+                continue
+            if old and not old.asked:
+                del self._gone[example.id]
+                displaced += [old.id] if old is not row else []
+            named = replace(example, id=self._name(example))
+            if not row:
+                new.append(named)
+            elif (row.name, row.version) != (named.id, version):
+                changed[row.id] = named
 
         # Someone has labelled these, or may be reading them now. Only their gold answers may change.
         for question_id, question in pool.fetch(db, asked).items():
-            if question == asked[question_id].without_answers():
-                changed[question_id] = asked[question_id]
-            else:
-                self.counts["edited but kept as they were asked"] += 1
-        pool.remove(db, repeats)
+            example = replace(asked[question_id], id=question.id)
+            if question == example.without_answers():
+                changed[question_id] = example
+        pool.remove(db, displaced)
         pool.rewrite(db, changed)
         pool.add(db, new)
-        if self._stored:
-            self.counts["new"] += len(new)
+        self.counts.update(removed=len(displaced), new=len(new) if self._by_key else 0)
+
+    def _name(self, example: Example) -> str:
+        """An asked question keeps its id, since files with that id may be out for labelling."""
+        return pool.spare_name(example) if example.id in self._asked_names else example.id
 
     def _was_asked(self, example: Example) -> bool:
         """Without an id column, editing a passage gives all its questions new ids."""
-        for question in self._vanished.get(example.question, ()):
-            before, after = set(question.context.split()), set(example.context.split())
-            if len(before & after) >= SAME_PASSAGE * len(before | after):
-                return True
-        return False
+        return any(
+            before.id != example.id and _alike(before.context, example.context)
+            for before in self._vanished.get(example.question, ())
+        )
+
+
+def _is_edit(before: Question, after: Example) -> bool:
+    """Or is it another question under an id that was used before?"""
+    if before.question == after.question:
+        return True
+    return _alike(before.question, after.question) and _alike(before.context, after.context)
+
+
+def _alike(first: str, second: str) -> bool:
+    before, after = set(first.split()), set(second.split())
+    return len(before & after) >= ALIKE * len(before | after)

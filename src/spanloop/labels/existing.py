@@ -16,22 +16,22 @@ def take_existing(db: Transaction, examples: Sequence[Example]) -> Counter[str]:
     if not examples:
         return Counter()
     stored = pool.stored(db)
-    by_key = {row.key: row for row in stored.values()}
+    by_key = {row.key: row for row in stored}
+    names = {row.name for row in stored}
     found: dict[int, Example] = {}
     for key, example in {question_key(example): example for example in examples}.items():
         row = by_key.get(key)
         if row is None:
             # Files number their rows alike, so an id that the pool has says nothing.
-            name = f"{example.id} (existing {key:x})" if example.id in stored else example.id
+            name = pool.spare_name(example) if example.id in names else example.id
             pool.add(db, [Example(name, example.question, example.context)])
             found[pool.last_id(db)] = example
             continue
         if not row.asked:  # Offsets count in the label's own copy of the passage.
-            name = pool.fetch(db, [row.id])[row.id].id
-            pool.rewrite(db, {row.id: replace(example, id=name, answers=None, aliases=())})
+            pool.rewrite(db, {row.id: replace(example, id=row.name, answers=None, aliases=())})
         found[row.id] = example
 
-    asked = {row.id for row in stored.values() if row.asked}
+    asked = {row.id for row in stored if row.asked}
     if requests := [Request(question_id) for question_id in found if question_id not in asked]:
         batches.close(db, batches.open_batch(db, "train", 0, requests, {"strategy": ANNOTATOR}))
     withdrawn = {label.question_id for label in labels.history(db) if label.kind == "retract"}

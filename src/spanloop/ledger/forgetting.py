@@ -5,9 +5,20 @@ from collections.abc import Sequence
 from sqlalchemy import delete, insert, select, update
 
 from spanloop.example import Example, question_key, short_hash
+from spanloop.label import standing
 from spanloop.ledger import contexts, pool
+from spanloop.ledger import labels as label_table
 from spanloop.ledger.database import Ledger, Transaction
-from spanloop.ledger.schema import evaluations, forgotten, questions, rounds, test_questions
+from spanloop.ledger.schema import (
+    asks,
+    evaluations,
+    forgotten,
+    gold,
+    labels,
+    questions,
+    rounds,
+    test_questions,
+)
 
 
 class Forgotten:
@@ -39,22 +50,44 @@ def keys_of(db: Transaction, name: str) -> set[int]:
     }
 
 
-def erase(db: Transaction, named: Sequence[tuple[str, int]]) -> None:
-    """Remove questions, given by id and key, with their labels, models' answers and unshared passages."""
+def erase(db: Transaction, named: Sequence[tuple[str, int]]) -> list[int]:
+    """Remove questions, given by id and key, with their answers and unshared passages. Returns their ids."""
     keys = {key for _, key in named}
     rows = [{"campaign": db.campaign, "name_hash": short_hash(name), "key": key} for name, key in named]
     db.execute(insert(forgotten), rows)
-    pool.remove(db, [row.id for row in pool.stored(db).values() if row.key in keys])
+    found = [row for row in pool.stored(db) if row.key in keys]
+    pool.remove(db, [row.id for row in found if not row.asked])
+    for row in found:
+        if row.asked:
+            _blank(db, row.id)
     db.execute(
         delete(test_questions).where(test_questions.c.campaign == db.campaign, test_questions.c.key.in_(keys))
     )
     contexts.drop_unused(db)
     columns = (evaluations.c.round_id, evaluations.c.identity, evaluations.c.predictions)
-    for row in db.execute(select(*columns).join(rounds).where(rounds.c.campaign == db.campaign)).all():
-        kept = {key: answer for key, answer in row.predictions.items() if int(key) not in keys}
-        if len(kept) < len(row.predictions):
-            own = (evaluations.c.round_id == row.round_id, evaluations.c.identity == row.identity)
+    for evaluation in db.execute(select(*columns).join(rounds).where(rounds.c.campaign == db.campaign)).all():
+        kept = {key: answer for key, answer in evaluation.predictions.items() if int(key) not in keys}
+        if len(kept) < len(evaluation.predictions):
+            own = (
+                evaluations.c.round_id == evaluation.round_id,
+                evaluations.c.identity == evaluation.identity,
+            )
             db.execute(update(evaluations).where(*own).values(predictions=kept))
+    return [row.id for row in found]
+
+
+def _blank(db: Transaction, question_id: int) -> None:
+    """Who worked on a question, and for how long, stays: it was paid for, and counts against the budget."""
+    db.execute(
+        update(asks).where(asks.c.question_id == question_id).values(suggestions=[], wanted=0, needs=0)
+    )
+    for label in standing(label_table.history(db, question_id)):
+        label_table.retract(db, label, ask_again=False)
+    db.execute(update(labels).where(labels.c.question_id == question_id).values(answers=[], aliases=[]))
+    db.execute(delete(gold).where(gold.c.question_id == question_id))
+    pool.release_names(db, [question_id])
+    nothing = {"text": "", "context_id": contexts.store(db, [""])[""]}
+    db.execute(update(questions).where(questions.c.id == question_id).values(nothing))
 
 
 def scrub(ledger: Ledger) -> None:

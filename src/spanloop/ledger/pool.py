@@ -5,9 +5,9 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import bindparam, delete, func, insert, or_, select, union, update
+from sqlalchemy import Text, bindparam, cast, delete, func, insert, or_, select, union, update
 
-from spanloop.example import Example, Question, passage_key, question_key, short_hash
+from spanloop.example import Example, Question, digest, passage_key, question_key, short_hash
 from spanloop.ledger import contexts as context_table
 from spanloop.ledger.database import Transaction
 from spanloop.ledger.labels import answers_from_json, answers_to_json
@@ -16,6 +16,7 @@ from spanloop.ledger.schema import asks, contexts, gold, questions, test_questio
 
 class Stored(NamedTuple):
     id: int
+    name: str
     version: int
     key: int
     asked: bool
@@ -25,11 +26,21 @@ def version(example: Example) -> int:
     return short_hash(example.question, example.context, example.answers, example.aliases)
 
 
-def stored(db: Transaction) -> dict[str, Stored]:
-    """All questions, by their id in the user's files."""
-    columns = (questions.c.name, questions.c.id, questions.c.version, questions.c.key, questions.c.asked)
-    rows = db.execute(select(*columns).where(questions.c.campaign == db.campaign))
-    return {name: Stored(*rest) for name, *rest in rows}
+def spare_name(example: Example) -> str:
+    """An id for a question whose own is taken."""
+    return f"{example.id}~{digest(question_key(example))[:8]}"
+
+
+def stored(db: Transaction) -> list[Stored]:
+    columns = [questions.c[name] for name in Stored._fields]
+    return [Stored(*row) for row in db.execute(select(*columns).where(questions.c.campaign == db.campaign))]
+
+
+def release_names(db: Transaction, ids: Sequence[int]) -> None:
+    """Ids must stay unique while questions trade them."""
+    for chunk in _chunks(ids):
+        unnamed = "\x1f" + cast(questions.c.id, Text)
+        db.execute(update(questions).where(questions.c.id.in_(chunk)).values(name=unnamed))
 
 
 def add(db: Transaction, examples: Sequence[Example]) -> None:
@@ -80,7 +91,7 @@ def gold_of(db: Transaction, question_id: int) -> tuple[Any, ...] | None:
 
 
 def fetch(db: Transaction, ids: Iterable[int]) -> dict[int, Question]:
-    """Questions on one context share one copy of its text."""
+    """Forgotten questions are left out. Questions on one context share one copy of its text."""
     columns = (questions.c.id, questions.c.name, questions.c.text, questions.c.context_id)
     wanted = [int(i) for i in ids]
     rows = [
@@ -93,7 +104,7 @@ def fetch(db: Transaction, ids: Iterable[int]) -> dict[int, Question]:
             select(contexts.c.id, contexts.c.text).where(contexts.c.id.in_(chunk))
         )
     }
-    found = {row.id: Question(row.name, row.text, texts[row.context_id]) for row in rows}
+    found = {row.id: Question(row.name, row.text, texts[row.context_id]) for row in rows if row.text}
     return {i: found[i] for i in wanted if i in found}
 
 
