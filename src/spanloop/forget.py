@@ -26,6 +26,7 @@ def forget(campaign: Campaign, names: Sequence[str]) -> int:
         # A set keeps its identity, so that its curve is scored anew and need not start again.
         noted = facts.get(db, "sets") or {}
         facts.put(db, "sets", {name: describe_file_set(sets[name], noted[name]["identity"]) for name in sets})
+        facts.put(db, "tracking", None)  # So that MLflow's models are looked at again.
         facts.put(db, "fault", None)  # An error's text may quote them.
         lost = {label.id for question_id in erased for label in labels.history(db, question_id)}
         all_rounds = rounds.all_rounds(db)

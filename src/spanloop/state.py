@@ -171,10 +171,14 @@ class State:
 
     @cached_property
     def points(self) -> list[Point]:
-        """The current curve, by rising labels. A round that was redone after corrections has given way."""
+        """The current curve."""
+        return self.points_on(self.curve)
+
+    def points_on(self, curve: str | None) -> list[Point]:
+        """By rising labels. A round that was redone after corrections has given way."""
         points: list[Point] = []
         for point in self.scored:
-            if point.round.curve == self.curve:
+            if point.round.curve == curve:
                 points = [earlier for earlier in points if earlier.labels < point.labels] + [point]
         return points
 

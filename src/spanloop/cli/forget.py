@@ -6,6 +6,7 @@ from spanloop.campaign import Campaign
 from spanloop.forget import forget
 from spanloop.ledger.lock import campaign_lock
 from spanloop.phrases import counted
+from spanloop.tracking import catch_up
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,9 +18,10 @@ def run(args: argparse.Namespace) -> None:
         campaign.started()
         with campaign_lock(campaign.ledger):
             trained = forget(campaign, args.ids)
+            catch_up(campaign, retrain=False)
     print(f"Erased {counted(len(set(args.ids)), 'question')}. The data files cannot bring them back.")
     if trained:
         print(
-            f"Deleted the workspace's models of {counted(trained, 'round')}. `spanloop run` trains a new one."
+            f"Deleted the models of {counted(trained, 'round')}. `spanloop run` trains a new one."
         )
-    print("Copies elsewhere remain: your data files, exports, backups, Label Studio and models in MLflow.")
+    print("Copies elsewhere remain: your data files, exports, backups and Label Studio.")

@@ -90,6 +90,12 @@ def _blank(db: Transaction, question_id: int) -> None:
     db.execute(update(questions).where(questions.c.id == question_id).values(nothing))
 
 
+def blanked(db: Transaction) -> set[int]:
+    """The ids of the erased questions that had been asked."""
+    query = select(questions.c.id).where(questions.c.campaign == db.campaign, questions.c.text == "")
+    return set(db.execute(query).scalars())
+
+
 def scrub(ledger: Ledger) -> None:
     """Rewrite the database's files, which keep deleted rows until something overwrites them."""
     statements = ["VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"]

@@ -1,7 +1,5 @@
-"""MLflow runs, figures and the registry."""
+"""MLflow runs, figures and the registry: a mirror of the ledger, which may lag but never fails a round."""
 
-from spanloop.campaign import Campaign
+from spanloop.tracking.mirror import catch_up
 
-
-def catch_up(campaign: Campaign) -> None:
-    pass
+__all__ = ["catch_up"]

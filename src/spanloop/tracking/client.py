@@ -19,6 +19,7 @@ SETTINGS = {
     "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "0",
     "MLFLOW_HTTP_REQUEST_TIMEOUT": "30",
     "MLFLOW_SQLALCHEMYSTORE_POOLCLASS": "NullPool",  # A kept connection would write to a deleted file.
+    "MLFLOW_UV_AUTO_DETECT": "false",  # It would copy the current folder's project files into each model.
 }
 
 

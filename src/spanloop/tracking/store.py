@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import URL, make_url
 
+from spanloop.checkpoints import MANIFEST
 from spanloop.config import Config
 from spanloop.errors import InputError
 from spanloop.example import digest
@@ -14,6 +15,12 @@ from spanloop.example import digest
 CAMPAIGN_TAG = "spanloop.campaign"  # On every run and model version: the uid that the ledger holds.
 ALIAS = "champion"
 GLANCE_SECONDS = 0.5
+
+
+def weights(checkpoint: Path) -> str | None:
+    """Tells apart two trainings of one round. None: the checkpoint is not on this disk."""
+    manifest = checkpoint / MANIFEST
+    return digest(manifest.read_bytes())[:8] if manifest.exists() else None
 
 
 @dataclass(frozen=True)

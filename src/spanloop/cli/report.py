@@ -1,0 +1,27 @@
+"""`spanloop report`: an HTML report for whoever holds the budget."""
+
+import argparse
+from pathlib import Path
+
+from spanloop.campaign import Campaign
+from spanloop.errors import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("out", nargs="?", default="report.html", metavar="OUT", help="default: report.html")
+
+
+def run(args: argparse.Namespace) -> None:
+    out = Path(args.out)
+    if out.suffix.lower() not in (".html", ".htm") or out.is_dir():
+        raise InputError(f"{out}: the report is one file, whose name must end in .html.")
+    if not out.absolute().parent.is_dir():
+        raise InputError(f"{out}: there is no such folder.")
+    with Campaign.open(args.config, create=False) as campaign:
+        state = campaign.started()
+    if not state.points:
+        raise InputError("There is nothing to report before a round has finished. Go on with `spanloop run`.")
+    from spanloop.tracking.report import draw, render
+
+    out.write_text(render(state, draw(state)), "utf-8")
+    print(f"Wrote {out}.")

@@ -1,0 +1,89 @@
+"""One page for whoever holds the budget. It names no passage, question or annotator."""
+
+import tempfile
+import time
+from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from spanloop.config import TEST
+from spanloop.labels.agreement import agreement
+from spanloop.phrases import counted, duration, money
+from spanloop.roi.decision import decide, price_of, ranged
+from spanloop.roi.estimates import cost_of_target, headline
+from spanloop.state import State
+from spanloop.tracking.figures import f1_by_cost, learning_curve
+
+REPORT = "report.html"
+ITEMS = {
+    "test": "Test labels",
+    "training": "Training labels",
+    "overlap": "Second opinions",
+    "skipped": "Skipped questions",
+    "compute": "Compute",
+}
+
+
+def draw(state: State) -> dict[str, bytes]:
+    figures = {"learning_curve.png": learning_curve(state)}
+    if state.points[-1].cost.total is not None:
+        figures["f1_by_cost.png"] = f1_by_cost(state)
+    return figures
+
+
+def render(state: State, figures: dict[str, bytes]) -> str:
+    """The current curve must have a point."""
+    pages = Environment(
+        loader=PackageLoader("spanloop.tracking", ""), autoescape=True, undefined=StrictUndefined
+    )
+    spent, target = state.spending.so_far, state.config.stop.target_f1
+    pages.filters |= {
+        "money": lambda amount: money(amount, state.config.labels.currency),
+        "counted": counted,
+        "duration": duration,
+        "ranged": ranged,
+    }
+    return pages.get_template(REPORT).render(
+        state=state,
+        today=time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(state.now)),
+        decision=decide(state),
+        headline=headline(state),
+        champion=next((point for point in state.scored if point.round == state.champion), None),
+        spent=spent,
+        items={ITEMS[item]: amount for item, amount in (spent.items or {}).items() if amount},
+        agreed=agreement(state.standing.values()),
+        latest={name: score for point in state.points for name, score in point.scores.items()},
+        offers=_offers(state),
+        target=target and cost_of_target(state, target).sentence,
+        figures={name: b64encode(image).decode() for name, image in figures.items()},
+    )
+
+
+@contextmanager
+def documents(state: State) -> Iterator[Path]:
+    """A temporary folder with the figures and the report."""
+    figures = draw(state)
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in (figures | {REPORT: render(state, figures).encode()}).items():
+            (Path(folder) / name).write_bytes(content)
+        yield Path(folder)
+
+
+def _offers(state: State) -> list[dict[str, Any]]:
+    """One more batch, as many labels again, and three times that. Further out a forecast says little."""
+    test = decide(state).verdicts[TEST]
+    sizes = {min(size, state.remaining) for size in (state.batch_size, test.labels, 3 * test.labels)}
+    return [
+        {
+            "labels": more,
+            "price": price_of(state, more),
+            "gain": gain,
+            "f1": test.forecast(test.labels + more),
+        }
+        for more in sorted(sizes - {0})
+        if (gain := test.gain(more))
+    ]
