@@ -1,31 +1,36 @@
 """Tests the forecast and the stop rules on simulated learning curves, whose truth is known.
 
-    python benchmarks/stopping.py --seeds 1 2 3 --curves 90
+    python benchmarks/stopping.py stop
+    python benchmarks/stopping.py forecast
+    python benchmarks/stopping.py time
 
-Prints the tables of docs/forecast.md. A cell is the mean over the seeds, then their lowest and highest.
+Prints the figures of docs/forecast.md. A cell is the mean over the seeds, then their lowest and highest.
 """
 
 import argparse
 import time
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.random import Generator
 
 from spanloop.roi.curve import SATURATION, LearningCurve
 from spanloop.roi.shapes import Floats
 
 SHAPES = ("power", "exponential", "sigmoid", "power", "exponential", "sigmoid in log labels")
 MIN_GAIN = 0.2  # points for the next 100 labels
-FORECAST_AFTER = 10  # rounds
+FORECAST_AFTER = 10  # rounds, or as soon after as the curve can tell
+
+Truth = Callable[[Floats], Floats]
+Figures = dict[tuple[str, str], float]  # by heading and format
 
 
 @dataclass(frozen=True)
 class Campaign:
     labels: Floats
     pool: float
-    truth: Callable[[Floats], Floats]
+    truth: Truth
     noise: Floats  # what each round adds to the truth
     resampled: Floats | None = None  # what each resample of the test set adds to a round's score
 
@@ -42,12 +47,103 @@ class Campaign:
         return LearningCurve.fit(self.labels[:rounds], scores, resamples)
 
 
-def standard(shape: str, rng: np.random.Generator) -> Campaign:
-    labels = rng.integers(50, 401) * np.arange(1.0, rng.integers(20, 61) + 1)
-    return _campaign(shape, labels, labels[-1], rng)
+def standard(shape: str, rng: Generator) -> Campaign:
+    """The first round scores 30 to 75% of the whole pool's 60 to 90."""
+    labels = _rounds(rng)
+    return Campaign(labels, labels[-1], _truth(shape, labels[0], labels[-1], rng), _noise(labels, rng))
 
 
-def _campaign(shape: str, labels: Floats, pool: float, rng: np.random.Generator) -> Campaign:
+def other_formulas(shape: str, rng: Generator) -> Campaign:
+    """From 10-45 towards 65-95, by formulas and ranges that had no part in choosing the priors."""
+    labels = _rounds(rng)
+    pool, bottom, top = labels[-1], rng.uniform(10, 45), rng.uniform(65, 95)
+    offset, power = labels[0] * rng.uniform(0.5, 2), rng.uniform(0.4, 1.1)
+    half, lag = pool * rng.uniform(0.03, 0.15), rng.uniform(2, 5)
+    done = {
+        "power": lambda n: 1 - (1 + n / offset) ** -power,
+        "exponential": lambda n: 1 - 0.5 ** (n / half),
+        "sigmoid": lambda n: np.exp(-lag * np.exp(-n / half)),
+        "sigmoid in log labels": lambda n: 0.5 + np.arctan(lag / 2 * np.log(n / half)) / np.pi,
+    }[shape]
+    return Campaign(labels, pool, lambda n: bottom + (top - bottom) * done(n), _noise(labels, rng))
+
+
+def small_rise(shape: str, rng: Generator) -> Campaign:
+    """The whole pool adds only 8 to 20 points to the first round, so the noise weighs more."""
+    return _rescaled(standard(shape, rng), rng.uniform(35, 70), rng.uniform(8, 20))
+
+
+def triple_noise(shape: str, rng: Generator) -> Campaign:
+    campaign = standard(shape, rng)
+    return replace(campaign, noise=3 * campaign.noise)
+
+
+def flat_start(shape: str, rng: Generator) -> Campaign:
+    """Three to eight rounds at a low score come before the usual curve."""
+    campaign = standard(shape, rng)
+    delay, floor = campaign.labels[rng.integers(2, 8)], rng.uniform(2, 15)
+    return replace(campaign, truth=lambda n: np.where(n <= delay, floor, campaign.truth(n - delay)))
+
+
+def zero_point(shape: str, rng: Generator) -> Campaign:
+    """The untrained model is scored too, and gets 0 to 15."""
+    return _with_zero(standard(shape, rng), rng.uniform(0, 15))
+
+
+def large_pool(shape: str, rng: Generator) -> Campaign:
+    """The rounds end at 5% of a pool of 40,000."""
+    labels, pool = 100 * np.arange(1.0, 21), 40_000
+    return Campaign(labels, pool, _truth(shape, 100, pool, rng), _noise(labels, rng, pool))
+
+
+def shared_test_error(shape: str, rng: Generator) -> Campaign:
+    """The test sample errs by 1.5 points in all rounds alike, plus a random walk of 0.4 a doubling."""
+    campaign = standard(shape, rng)
+    doublings = np.diff(np.log2(campaign.labels), prepend=np.log2(campaign.labels[0]))
+    walk = rng.normal(0, 0.4 * doublings**0.5, (201, len(doublings))).cumsum(axis=1)
+    errors = rng.normal(0, 1.5, (201, 1)) + walk
+    return replace(campaign, noise=campaign.noise + errors[0], resampled=errors[1:])
+
+
+def like_minilm(shape: str, rng: Generator) -> Campaign:
+    """Whatever the shape: about 53 at 200 labels, 5 to 6 points a doubling at 500, noise of 1 to 2."""
+    labels = 200 * np.arange(1.0, 31)
+    first, doubling, power = rng.uniform(50, 57), rng.uniform(5, 6), rng.uniform(0.05, 0.3)
+    depth = doubling / np.log(2) * 2.5**power / power
+    noise = rng.normal(0, rng.uniform(1, 2) * (500 / labels) ** rng.uniform(0, 0.25))
+    return Campaign(labels, labels[-1], lambda n: first + depth * (1 - (n / 200) ** -power), noise)
+
+
+def competent_start(shape: str, rng: Generator) -> Campaign:
+    """A checkpoint that scores 70 to 80 at zero labels, and gains 0 to 6 points from the whole pool."""
+    start = rng.uniform(70, 80)
+    return _with_zero(_rescaled(standard(shape, rng), start, rng.uniform(0, 6)), start)
+
+
+SCENARIOS = (
+    standard,
+    other_formulas,
+    small_rise,
+    triple_noise,
+    flat_start,
+    zero_point,
+    large_pool,
+    shared_test_error,
+    like_minilm,
+    competent_start,
+)
+
+
+def _rounds(rng: Generator) -> Floats:
+    return rng.integers(50, 401) * np.arange(1.0, rng.integers(20, 61) + 1)
+
+
+def _noise(labels: Floats, rng: Generator, pool: float | None = None) -> Floats:
+    quarter = (pool or labels[-1]) / 4
+    return rng.normal(0, rng.uniform(0.2, 0.8) * (quarter / labels) ** rng.uniform(0.25, 0.5))
+
+
+def _truth(shape: str, batch: float, pool: float, rng: Generator) -> Truth:
     power, rate = rng.uniform(0.3, 1), rng.uniform(4, 15)
     middle, width = rng.uniform(0.03, 0.2), rng.uniform(0.03, 0.12)
     half, steepness = rng.uniform(0.02, 0.15), rng.uniform(1.5, 3)
@@ -58,29 +154,16 @@ def _campaign(shape: str, labels: Floats, pool: float, rng: np.random.Generator)
         "sigmoid in log labels": lambda n: -1 / (1 + (np.maximum(n, 0) / pool / half) ** steepness),
     }[shape]
     whole = rng.uniform(60, 90)
-    first = whole * rng.uniform(0.3, 0.75)
-    slope = (whole - first) / (rising(pool) - rising(labels[0]))
-    sd = rng.uniform(0.2, 0.8) * (pool / 4 / labels) ** rng.uniform(0.25, 0.5)
-    return Campaign(
-        labels, pool, lambda n: np.maximum(whole + slope * (rising(n) - rising(pool)), 0), rng.normal(0, sd)
-    )
+    slope = whole * (1 - rng.uniform(0.3, 0.75)) / (rising(pool) - rising(batch))
+    return lambda n: np.maximum(whole + slope * (rising(n) - rising(pool)), 0)
 
 
-def noisy(shape: str, rng: np.random.Generator) -> Campaign:
-    campaign = standard(shape, rng)
-    return replace(campaign, noise=3 * campaign.noise)
+def _rescaled(campaign: Campaign, first: float, rise: float) -> Campaign:
+    low, high = campaign.true(campaign.labels[0]), campaign.true(campaign.pool)
+    return replace(campaign, truth=lambda n: first + rise * (campaign.truth(n) - low) / (high - low))
 
 
-def flat_start(shape: str, rng: np.random.Generator) -> Campaign:
-    """Three to eight rounds at a low score come before the usual curve."""
-    campaign = standard(shape, rng)
-    delay, floor = campaign.labels[rng.integers(2, 8)], rng.uniform(2, 15)
-    return replace(campaign, truth=lambda n: np.where(n <= delay, floor, campaign.truth(n - delay)))
-
-
-def zero_point(shape: str, rng: np.random.Generator) -> Campaign:
-    """The untrained model is scored too, and gets 0 to 15."""
-    campaign, untrained = standard(shape, rng), rng.uniform(0, 15)
+def _with_zero(campaign: Campaign, untrained: float) -> Campaign:
     return Campaign(
         np.append(0, campaign.labels),
         campaign.pool,
@@ -89,139 +172,104 @@ def zero_point(shape: str, rng: np.random.Generator) -> Campaign:
     )
 
 
-def large_pool(shape: str, rng: np.random.Generator) -> Campaign:
-    """The rounds end at 5% of a pool of 40,000."""
-    return _campaign(shape, 100 * np.arange(1.0, 21), 40_000, rng)
-
-
-def competent(shape: str, rng: np.random.Generator) -> Campaign:
-    """A checkpoint that starts at 65 to 85, and gains only 0 to 6 points from the whole pool."""
-    campaign = standard(shape, rng)
-    start, rise = rng.uniform(65, 85), rng.uniform(0, 6)
-    low, high = campaign.true(campaign.labels[0]), campaign.true(campaign.pool)
-    return replace(campaign, truth=lambda n: start + rise * (campaign.truth(n) - low) / (high - low))
-
-
-def shared_test_error(shape: str, rng: np.random.Generator) -> Campaign:
-    """The test sample errs by 1.5 points in all rounds alike, plus a random walk of 0.4 a doubling."""
-    campaign = standard(shape, rng)
-    doublings = np.diff(np.log2(campaign.labels), prepend=np.log2(campaign.labels[0]))
-    errors = rng.normal(0, 1.5, (201, 1)) + rng.normal(0, 0.4 * doublings**0.5, (201, len(doublings))).cumsum(1)
-    return replace(campaign, noise=campaign.noise + errors[0], resampled=errors[1:])
-
-
-def slow_and_noisy(shape: str, rng: np.random.Generator) -> Campaign:
-    """Like MiniLM on SQuAD, whatever the shape: about 53 at 200 labels and 80 at 12,000."""
-    labels = 200 * np.arange(1.0, 61)
-    first, whole, power = rng.uniform(48, 58), rng.uniform(77, 83), rng.uniform(0.15, 0.35)
-    depth = (whole - first) / (1 - 60**-power)
-    noise = rng.normal(0, rng.uniform(1, 1.5) * (1000 / labels) ** 0.25)
-    return Campaign(labels, labels[-1], lambda n: first + depth * (1 - (n / 200) ** -power), noise)
-
-
-SCENARIOS = (standard, noisy, slow_and_noisy, flat_start, zero_point, large_pool, competent, shared_test_error)
-
-
-def measure(campaign: Campaign) -> dict[str, float]:
-    """One campaign's figures. A rule that never fires stops at the last round."""
+def stop_figures(campaign: Campaign) -> Figures:
     labels, scores = campaign.labels, campaign.scores
-    stops: dict[str, int] = {}
-    seconds = []
-    for last in range(len(labels)):
+    stops: dict[str, float] = {}
+    for last, now in enumerate(labels):
         if last >= 3 and max(scores[last - 2 : last + 1]) - max(scores[: last - 2]) <= 0.5:
-            stops.setdefault("patience", last)
-        if not {"saturated", "min_gain"} <= stops.keys():
-            start = time.process_time()
+            stops.setdefault("patience", now)
+        if not {"`saturated`", "min_gain"} <= stops.keys():
             curve = campaign.fit(last + 1)
-            seconds.append(time.process_time() - start)
             if curve.saturated(campaign.pool):
-                stops.setdefault("saturated", last)
-            if curve.can_tell and curve.gain(labels[last], labels[last] + 100).high < MIN_GAIN:
-                stops.setdefault("min_gain", last)
+                stops.setdefault("`saturated`", now)
+            if curve.can_tell and curve.gain(now, now + 100).high < MIN_GAIN:
+                stops.setdefault("min_gain", now)
 
-    whole = campaign.true(campaign.pool)
-    batches = np.arange(1, campaign.pool // np.diff(labels)[-1] + 1) * np.diff(labels)[-1]
+    whole, batch = campaign.true(campaign.pool), labels[-1] - labels[-2]
+    batches = batch * np.arange(1, campaign.pool // batch + 1)
     saturation = batches[np.argmax(campaign.truth(batches) >= SATURATION * whole)]
-    figures = {"needed": saturation / campaign.pool, "fit": 1000 * max(seconds)}
-    for rule in ("saturated", "patience"):
-        # Where the rounds end before the pool does, going on is right: the rule has lost nothing yet.
-        stop = labels[stops[rule]] if rule in stops else campaign.pool
-        figures[f"{rule} kept"] = campaign.true(stop) >= 0.99 * whole
-        figures[f"{rule} used"] = stop / campaign.pool
-        figures[f"{rule} ratio"] = stop / saturation
-    figures["within"] = figures["saturated kept"] and figures["saturated ratio"] <= 1.15
-
-    gains = campaign.truth(labels + 100) - campaign.truth(labels)
-    stop = stops.get("min_gain", len(labels) - 1)
-    due = min(np.flatnonzero(gains >= MIN_GAIN).max(initial=-1) + 1, len(labels) - 1)
-    figures["gain right"] = "min_gain" not in stops or stop >= due
-    figures["gain late"] = stop - due
-    figures["gain lost"] = whole - campaign.true(labels[stop]) if "min_gain" in stops else 0
-
-    rounds = FORECAST_AFTER + int(labels[0] == 0)
-    curve, now = campaign.fit(rounds), labels[rounds - 1]
-    forecast, gain, truth = curve.forecast(2 * now), curve.gain(now, 2 * now), campaign.true(2 * now)
-    figures["error"] = abs(forecast.value - truth)
-    figures["width"] = forecast.high - forecast.low
-    figures["covered"] = forecast.low <= truth <= forecast.high
-    figures["gain covered"] = gain.low <= truth - campaign.true(now) <= gain.high
+    figures = {}
+    for rule in ("`saturated`", "patience"):
+        # A rule that has not fired when the rounds end has lost nothing, and is charged for the whole pool.
+        stop = stops.get(rule, campaign.pool)
+        kept = campaign.true(stop) >= 0.99 * whole
+        figures[f"{rule} kept 99%", ".0%"] = kept
+        figures[f"{rule} labels", ".2f"] = stop / saturation
+        figures[f"{rule} both", ".0%"] = kept and stop <= 1.15 * saturation
+    stop = stops.get("min_gain")
+    early = stop is not None and campaign.true(stop + 100) - campaign.true(stop) >= MIN_GAIN
+    figures["`min_gain` early", ".0%"] = early
     return figures
 
 
-# Columns: heading, figure, format.
-TABLES = (
-    (
-        ("`saturated`: kept 99%", "saturated kept", ".0%"),
-        ("labels, x true point", "saturated ratio", ".2f"),
-        ("kept 99% within 1.15x", "within", ".0%"),
-        ("patience: kept 99%", "patience kept", ".0%"),
-        ("labels, x true point", "patience ratio", ".2f"),
-    ),
-    (
-        ("pool needed", "needed", ".0%"),
-        ("`saturated` used", "saturated used", ".0%"),
-        ("patience used", "patience used", ".0%"),
-        ("a campaign's slowest fit, CPU ms", "fit", ".0f"),
-    ),
-    (
-        ("mean error", "error", ".2f"),
-        ("interval's width", "width", ".1f"),
-        ("covers the score", "covered", ".0%"),
-        ("covers the gain", "gain covered", ".0%"),
-    ),
-    (
-        ("`min_gain`: not early", "gain right", ".0%"),
-        ("rounds late", "gain late", ".1f"),
-        ("points left in the pool", "gain lost", ".1f"),
-    ),
-)
+def forecast_figures(campaign: Campaign) -> Figures:
+    for rounds in range(FORECAST_AFTER + int(campaign.labels[0] == 0), len(campaign.labels) + 1):
+        curve, now = campaign.fit(rounds), campaign.labels[rounds - 1]
+        if curve.can_tell:
+            break
+    forecast, truth = curve.forecast(2 * now), campaign.true(2 * now)
+    gain, true_gain = curve.gain(now, now + 100), campaign.true(now + 100) - campaign.true(now)
+    return {
+        ("mean error", ".2f"): abs(forecast.value - truth),
+        ("bias", "+.1f"): forecast.value - truth,
+        ("interval's width", ".1f"): forecast.high - forecast.low,
+        ("covers the score", ".0%"): forecast.low <= truth <= forecast.high,
+        ("covers the next 100 labels' gain", ".0%"): gain.low <= true_gain <= gain.high,
+    }
+
+
+def print_table(figures: Callable[[Campaign], Figures], seeds: list[int], curves: int) -> None:
+    for place, scenario in enumerate(SCENARIOS):
+        runs = [
+            figures(scenario(SHAPES[number % len(SHAPES)], np.random.default_rng([seed, place, number])))
+            for seed in seeds
+            for number in range(curves)
+        ]
+        if place == 0:
+            print("| curves |", " | ".join(heading for heading, _ in runs[0]), "|")
+            print("|---" * (len(runs[0]) + 1) + "|")
+        table = np.reshape([list(run.values()) for run in runs], (len(seeds), curves, -1))
+        _print_row(scenario.__name__.replace("_", " "), table, runs[0])
+        if figures is forecast_figures and scenario in (standard, other_formulas):
+            for shape in dict.fromkeys(SHAPES):
+                _print_row(f"- {shape}", table[:, np.resize(SHAPES, curves) == shape], runs[0])
+
+
+def _print_row(name: str, table: Floats, columns: Figures) -> None:
+    """`table` is an array [seeds, curves, columns]."""
+    cells = [
+        f"{means.mean():{form}} ({means.min():{form}} to {means.max():{form}})"
+        for means, (_, form) in zip(table.mean(axis=1).T, columns, strict=True)
+    ]
+    print("|", name, "|", " | ".join(cells), "|", flush=True)
+
+
+def print_times() -> None:
+    rng = np.random.default_rng(0)
+    for rounds in (10, 60, 200):
+        labels = 100 * np.arange(1.0, rounds + 1)
+        scores = 85 - 40 * (labels / 100) ** -0.4 + rng.normal(0, 0.5, rounds)
+        resamples = scores + rng.normal(0, 1, (1000, 1)) + rng.normal(0, 0.3, (1000, rounds))
+        times = []
+        for _ in range(30):
+            start = time.perf_counter()
+            LearningCurve.fit(labels, scores, resamples)
+            times.append(1000 * (time.perf_counter() - start))
+        print(f"{rounds} rounds, 1,000 resamples: median {np.median(times):.0f} ms, slowest {max(times):.0f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
-    parser.add_argument("--curves", type=int, default=90, help="for each seed and hard case; standard gets twice")
+    parser.add_argument("what", choices=["stop", "forecast", "time"])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[11, 12, 13])
+    parser.add_argument("--curves", type=int, help="a seed and row; by default 30 (stop) or 300 (forecast)")
     arguments = parser.parse_args()
-
-    rows: dict[str, dict[int, list[dict[str, float]]]] = defaultdict(lambda: defaultdict(list))
-    for scenario in SCENARIOS:
-        for seed in arguments.seeds:
-            for number in range(arguments.curves * (2 if scenario is standard else 1)):
-                shape = SHAPES[number % len(SHAPES)]
-                figures = measure(scenario(shape, np.random.default_rng([seed, number])))
-                rows[scenario.__name__.replace("_", " ")][seed].append(figures)
-                if scenario is standard:
-                    rows[f"- {shape}"][seed].append(figures)
-
-    for columns in TABLES:
-        print("\n| curves |", " | ".join(heading for heading, _, _ in columns), "|")
-        print("|---" * (len(columns) + 1) + "|")
-        for name, by_seed in rows.items():
-            cells = []
-            for _, figure, form in columns:
-                means = [np.mean([run[figure] for run in runs]) for runs in by_seed.values()]
-                cells.append(f"{np.mean(means):{form}} ({min(means):{form}} to {max(means):{form}})")
-            print("|", name, "|", " | ".join(cells), "|")
+    if arguments.what == "stop":
+        print_table(stop_figures, arguments.seeds, arguments.curves or 30)
+    elif arguments.what == "forecast":
+        print_table(forecast_figures, arguments.seeds, arguments.curves or 300)
+    else:
+        print_times()
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from spanloop.errors import InputError
 from spanloop.roi.posterior import DRAWS, MIN_ROUNDS, draw_curves
@@ -14,8 +14,10 @@ from spanloop.roi.shapes import Floats
 SATURATION = 0.995
 CONFIDENCE = 0.8  # the probability of saturation at which `saturated` says yes
 
-# Learning has begun once a score is this far above the first ones, or above what guessing can score.
-_LIFT, _GUESSING = 6, 25
+# Learning has begun once the scores are this far above the first ones, or above what guessing can score, and
+# stay there for so many rounds.
+_LIFT, _GUESSING, _STAYS = 6, 25, 3
+_USUAL_ROUNDS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +46,17 @@ class LearningCurve:
         self._labels, self._scores = labels, scores
         self._start, learning = _take_off(labels, scores)
         self._origin = labels[self._start - 1] if self._start else 0.0
-        self._unit = labels[-1] - self._origin or 100.0
+        # A few rounds have seen less of the curve than many, so its bend probably lies further ahead.
+        ahead = max(_USUAL_ROUNDS / (len(labels) - self._start), 1)
+        self._unit = ahead * (labels[-1] - self._origin) or 100.0
         x = (labels[self._start :] - self._origin) / self._unit
-        self._error = SampleError.none() if resamples is None else SampleError.fit(x, resamples[:, self._start :])
+        self._error = (
+            SampleError.none() if resamples is None else SampleError.fit(x, resamples[:, self._start :])
+        )
         rng = np.random.default_rng(0)
         self._curves = draw_curves(x, scores[self._start :], self._error.scatter, rng)
         self._off_curve_noise = rng.normal(0, self._curves.noise)
-        self.can_tell: bool = learning and len(np.unique(x)) >= MIN_ROUNDS
+        self.can_tell: bool = len(np.unique(labels[learning:])) >= MIN_ROUNDS
         self.noise: float = float(np.median(self._curves.noise))
 
     @classmethod
@@ -68,6 +74,7 @@ class LearningCurve:
                 f"got {len(counts)} counts and {len(values)} scores."
             )
         order = np.lexsort((values, counts))
+        order = order[~_failed(values[order])]
         if resamples is None:
             return cls(counts[order], values[order], None)
         draws = _checked("resamples", resamples, 2, most=100)
@@ -128,17 +135,29 @@ class LearningCurve:
         return np.clip(scores + error[np.arange(DRAWS) % len(error)], 0, 100)
 
 
-def _take_off(labels: Floats, scores: Floats) -> tuple[int, bool]:
-    """The index of the round at which learning begins, and whether it has begun at all."""
+def _failed(scores: Floats) -> NDArray[np.bool_]:
+    """Marks rounds whose training diverged: one of them would pass for noise and blur every later answer."""
+    neighbours = np.minimum(scores[:-2], scores[2:])
+    failed = np.zeros(len(scores), dtype=bool)
+    failed[1:-1] = (scores[1:-1] < neighbours / 2) & (neighbours > _GUESSING)
+    return failed
+
+
+def _take_off(labels: Floats, scores: Floats) -> tuple[int, int]:
+    """The index of the first round on the curve, and of the first that shows learning."""
     # A model that was never fine-tuned is not on the curve of those that were: the first labels may lift it
     # by 50 points, or cost it a few.
     start = int((labels == 0).sum()) if labels[-1] else 0
-    # Nor are rounds that stay at the score of guessing. They say nothing of how high the curve will go.
-    above = np.flatnonzero(scores[start:] > min(scores[start : start + 2].mean() + _LIFT, _GUESSING))
-    if not above.size:
-        return start, False
-    rise = start + int(above[0])
-    return (rise if above[0] >= 2 and labels[rise] > labels[rise - 1] else start), True
+    floor = scores[start : start + 2].mean()
+    above = scores > min(floor + _LIFT, _GUESSING)
+    rise = next((i for i in range(start, len(scores)) if above[i : i + _STAYS].all()), len(scores))
+    if rise < start + 2:
+        return start, start
+    if rise == len(scores):
+        return start, rise
+    # Rounds that stay at the score of guessing until a leap are not on it either. A gradual start is.
+    leap = scores[rise] - scores[rise - 1] > 2 * max(scores[rise - 1] - floor, _LIFT / 2)
+    return (rise if leap and labels[rise] > labels[rise - 1] else start), rise
 
 
 def _checked(name: str, values: ArrayLike, dimensions: int, most: float = math.inf) -> Floats:

@@ -19,15 +19,15 @@ MIN_ROUNDS = 4  # a shape has up to four parameters
 _NOISE_DECAYS = np.array([0.1, 0.35, 0.6])
 # Before the curve shows its own noise: so many points at the last round, with the weight of so many rounds.
 _PRIOR_NOISE, _PRIOR_ROUNDS = 0.5, 2
-# The first rounds may lie off the curve, when training is still erratic. Such a score could be anywhere in a
-# range of this many points.
-_SKIPS, _SKIPPED_RANGE = np.array([0, 1, 2, 4, 8]), 30
+# The first rounds may lie off the curve, when training is still erratic: so many rounds, at such odds. Their
+# scores could be anywhere in a range of so many points.
+_SKIPS, _SKIP_ODDS, _SKIPPED_RANGE = np.array([0, 1, 2, 4, 8]), 0.1, 30
 # How far a model that learns may differ from its family's usual rise, as a share of the way to 100.
-_RISE_SD = 0.2
+_RISE_SD = 0.23
 # The rise of a model that has little to learn, in points.
 _FLAT_RISE, _FLAT_RISE_SD = 2.0, 3.0
-# Scores must stay under 100 up to this multiple of the labels so far.
-_HORIZON = 300.0
+# Scores must stay under 100 up to this many of the shapes' units.
+_HORIZON = 60.0
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Curves:
 
 
 def draw_curves(x: Floats, scores: Floats, least_noise: float, rng: np.random.Generator) -> Curves:
-    """`x` holds the rising label counts, in units of the last."""
+    """`x` holds the rising label counts, in the shapes' unit."""
     # The grid is too coarse for a long, quiet curve, so look again within its promising cells. The square
     # root keeps cells in play whose centre fits badly; dividing by the chance undoes the favour.
     grid = Shapes.grid()
@@ -85,7 +85,7 @@ class _Fits:
         self.first = np.repeat(skips, len(_NOISE_DECAYS))
         decay = np.tile(_NOISE_DECAYS, len(skips))[:, None]
         on_curve = np.arange(len(x)) >= self.first[:, None]
-        precision = np.where(x > 0, x, 1) ** (2 * decay)
+        precision = (x / x[-1] if x[-1] else np.ones_like(x)) ** (2 * decay)
         weight = precision * on_curve
 
         remaining = shapes.remaining(x).T
@@ -119,6 +119,7 @@ class _Fits:
             - 0.5 * np.log(self.freedom * spread / variance)
             - 0.5 * (self.sxy - self.rise_mean * self.sxx) ** 2 / (self.sxx * spread)
             - self.first[:, None] * np.log(_SKIPPED_RANGE)
+            + (self.first[:, None] > 0) * np.log(_SKIP_ODDS)
         )
         self.evidence = prior * np.exp(log_evidence - log_evidence.max())
 

@@ -1,7 +1,7 @@
 """The shapes that a learning curve may have, and how plausible each is before any score is seen.
 
-A shape gives the share of the total rise that is still to come at x labels. Label counts are in units of the
-last round's, so that the same shapes serve a campaign of any size.
+A shape gives the share of the total rise that is still to come at x labels. Label counts are in units of
+about the last round's, so that the same shapes serve a campaign of any size.
 """
 
 from collections.abc import Callable
@@ -29,11 +29,13 @@ def _logistic(x: Floats) -> Floats:
 
 
 FAMILIES = {
-    "power": Family(lambda x, c: (1 + x) ** -c, (1e-4, 0.3), (0.1, 1.5), 0.35, rise=0.65),
-    "exponential": Family(lambda x, c: np.exp(-x), (0.03, 3), (1, 1), 0.25),
-    "stretched exponential": Family(lambda x, c: np.exp(-(x**c)), (0.005, 5), (0.3, 1), 0.08),
-    "sigmoid in log labels": Family(lambda x, c: 1 / (1 + x**c), (0.02, 3), (1, 4), 0.14, slow_start=True),
-    "sigmoid": Family(lambda x, c: _logistic(c - x), (0.02, 1), (0.5, 8), 0.18, slow_start=True),
+    # Nearly straight in log labels, as fine-tuned transformers are over the budgets that people have.
+    "slow power": Family(lambda x, c: (1 + x) ** -c, (1e-4, 0.1), (0.05, 0.3), 0.17, rise=0.7),
+    "power": Family(lambda x, c: (1 + x) ** -c, (1e-4, 0.1), (0.25, 1.2), 0.19, rise=0.55),
+    "exponential": Family(lambda x, c: np.exp(-x), (0.03, 2), (1, 1), 0.3),
+    # Passes for an exponential until its long tail shows. With less weight, such curves are stopped early.
+    "sigmoid in log labels": Family(lambda x, c: 1 / (1 + x**c), (0.02, 1.5), (1, 3), 0.2, rise=0.5),
+    "sigmoid": Family(lambda x, c: _logistic(c - x), (0.02, 1), (1, 8), 0.14, slow_start=True),
 }
 _SCALE_STEPS, _BEND_STEPS = 24, 8
 
