@@ -7,12 +7,14 @@ from random import Random
 from typing import Literal, NamedTuple, get_args
 
 from spanloop.augment.vocabulary import STOP_WORDS
-from spanloop.augment.wordnet import synonyms
+from spanloop.augment.wordnet import is_english, synonyms
 from spanloop.augment.words import Word, editable_words
 from spanloop.example import Answer
 
 Operation = Literal["synonym", "insert", "swap", "delete"]
 OPERATIONS: tuple[Operation, ...] = get_args(Operation)
+
+_ENGLISH_SHARE = 0.6
 
 
 def needs_wordnet(operations: Iterable[str]) -> bool:
@@ -55,7 +57,11 @@ class Editor:
 
     @cached_property
     def _with_synonyms(self) -> list[Word]:
-        return [word for word in self._words if word.text.lower() not in STOP_WORDS and synonyms(word.text)]
+        # WordNet takes shorter words for abbreviations, and German "die" or French "chat" for English.
+        words = [word for word in self._words if len(word.text) > 2]
+        if sum(is_english(word.text.lower()) for word in words) < _ENGLISH_SHARE * len(words):
+            return []
+        return [word for word in words if word.text.lower() not in STOP_WORDS and synonyms(word.text)]
 
     def _synonym(self, rng: Random) -> list[Edit]:
         chosen = rng.sample(self._with_synonyms, min(self._count, len(self._with_synonyms)))

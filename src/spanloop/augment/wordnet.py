@@ -6,7 +6,7 @@ import threading
 from contextlib import suppress
 from functools import lru_cache
 
-from spanloop.augment.vocabulary import PROTECTED
+from spanloop.augment.vocabulary import PROTECTED, STOP_WORDS
 from spanloop.errors import InputError
 
 DOWNLOAD_SECONDS = 60.0
@@ -48,6 +48,15 @@ def synonyms(word: str) -> tuple[str, ...]:
         return ()
     plain = (name for name in names - own_forms if re.fullmatch(r"[a-z]{2,}( [a-z]+)*", name))
     return tuple(sorted(name for name in plain if PROTECTED.isdisjoint(name.split())))
+
+
+@lru_cache(maxsize=100_000)
+def is_english(word: str) -> bool:
+    """Whether the word, in lower case, is a function word or in WordNet."""
+    from nltk.corpus import wordnet
+
+    with _reading:
+        return word in STOP_WORDS or word in PROTECTED or wordnet.morphy(word) is not None
 
 
 def _load() -> str | None:

@@ -1,0 +1,16 @@
+import pytest
+
+from spanloop.augment import OPERATIONS, has_wordnet, needs_wordnet
+
+
+@pytest.fixture(scope="session")
+def wordnet():
+    if not has_wordnet():
+        pytest.skip("WordNet is not installed: see docs/eda.md")
+
+
+@pytest.fixture(scope="session", params=OPERATIONS)
+def operation(request):
+    if needs_wordnet([request.param]):
+        request.getfixturevalue("wordnet")
+    return request.param
