@@ -1,1 +1,1 @@
-"""Simulated campaigns on gold labels, and their comparison."""
+"""Strategies simulated against each other on gold labels. docs/compare.md shows how."""

@@ -1,0 +1,89 @@
+"""An arm's learning curve on one test set, with draws that show its uncertainty."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from spanloop.reader.metrics import resampled_means
+from spanloop.study.record import Round
+
+DRAWS = 2000
+SATURATION = 0.995  # Of the full data's F1, as in Kratzwald et al. 2020.
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, values: np.ndarray) -> "Estimate":
+        """From a figure of each row of `Curve.f1`."""
+        low, high = np.quantile(values[1:], [0.025, 0.975], method="nearest")
+        return cls(float(values[0]), float(low), float(high))
+
+
+@dataclass(frozen=True)
+class Curve:
+    labels: np.ndarray  # [rounds]
+    # [1 + DRAWS, rounds]: the mean over seeds, then what other seeds and test contexts might have given.
+    # A row draws the same seeds and contexts in every arm, so differences between arms are paired.
+    f1: np.ndarray
+    seeds: int
+
+    @classmethod
+    def of(cls, runs: Sequence[Sequence[Round]], test: str, contexts: Sequence[Hashable]) -> "Curve":
+        """`runs` has the rounds of each seed. A seed that ran out of questions stays at its last round."""
+        length = max(map(len, runs))
+        padded = [[run[min(i, len(run) - 1)] for i in range(length)] for run in runs]
+        scores = np.array([[one.f1[test] for one in run] for run in padded])
+        by_seed = scores.mean(axis=2)
+        draws = resampled_means(scores.mean(axis=0).T, contexts, DRAWS) + _seed_errors(by_seed)
+        labels = np.mean([[one.labels for one in run] for run in padded], axis=0)
+        return cls(labels, np.vstack([by_seed.mean(axis=0), draws]), len(runs))
+
+    def area(self, low: float, high: float) -> np.ndarray:
+        """The mean height of the curve from `low` to `high` labels; its last point, if that is no range."""
+        if low >= high:
+            return self.f1[:, -1]
+        grid = np.unique(np.clip(self.labels, low, high))
+        heights = np.array([np.interp(grid, self.labels, row) for row in self.f1])
+        return np.asarray(np.trapezoid(heights, grid) / (high - low))
+
+    def labels_to_reach(self, targets: np.ndarray) -> np.ndarray:
+        """Where each row first crosses its target, which it must reach."""
+        rows = np.arange(len(self.f1))
+        after = (self.f1 >= targets[:, None]).argmax(axis=1)
+        before = np.maximum(after - 1, 0)
+        rise = self.f1[rows, after] - self.f1[rows, before]
+        share = np.divide(targets - self.f1[rows, before], rise, out=np.zeros(len(rows)), where=rise > 0)
+        return np.asarray(self.labels[before] + share * (self.labels[after] - self.labels[before]))
+
+    def saturation(self, full: "Curve") -> np.ndarray:
+        """The first round's labels that give nearly the full data's F1; infinite if none does."""
+        reached = self.f1 >= SATURATION * full.f1[:, -1:]
+        return np.where(reached.any(axis=1), self.labels[reached.argmax(axis=1)], np.inf)
+
+
+def labels_saved(curve: Curve, baseline: Curve) -> np.ndarray:
+    """The percentage of the baseline's labels that the curve does without, at the lower of their last F1s.
+
+    It is 0 where the baseline starts out at that F1: there is nothing to save then.
+    """
+    targets = np.minimum(curve.f1[:, -1], baseline.f1[:, -1])
+    ours, theirs = curve.labels_to_reach(targets), baseline.labels_to_reach(targets)
+    return np.asarray(100 * (1 - np.divide(ours, theirs, out=np.ones(len(ours)), where=theirs > 0)))
+
+
+def _seed_errors(by_seed: np.ndarray) -> np.ndarray:
+    """Draws of the error of the mean over seeds. Student's t: a bootstrap of three seeds is far too sure."""
+    seeds = len(by_seed)
+    if seeds == 1:
+        return np.zeros((DRAWS, 1))
+    rng = np.random.default_rng(1)
+    weights = rng.normal(size=(DRAWS, seeds)) / np.sqrt(seeds * rng.chisquare(seeds - 1, (DRAWS, 1)))
+    return np.asarray(weights @ (by_seed - by_seed.mean(axis=0)))

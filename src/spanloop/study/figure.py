@@ -1,0 +1,61 @@
+"""The arms' curves overlaid, a panel a test set, above their paired differences from the baseline."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from spanloop.study.comparison import Comparison
+from spanloop.study.curves import Estimate
+
+# Okabe and Ito's colours, which most colour-blind readers tell apart. The baseline is grey.
+COLOURS = ("#555555", "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9")
+
+
+def colour(place: int) -> str:
+    return COLOURS[place % len(COLOURS)]
+
+
+@rc_context({"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False})
+def draw(comparisons: Sequence[Comparison], path: Path) -> None:
+    arms = comparisons[0].outcomes
+    rows = 2 if len(arms) > 1 else 1
+    figure = Figure(figsize=(max(6.5, 3.2 * len(comparisons)), 0.9 + 2.5 * rows), layout="constrained")
+    panels = figure.subplots(rows, len(comparisons), sharex=True, squeeze=False)
+    for column, comparison in zip(panels.T, comparisons, strict=True):
+        _curves(column[0], comparison)
+        if rows == 2:
+            _differences(column[1], comparison)
+        column[-1].set_xlabel("labels")
+    for panel, name in zip(panels[:, 0], ("F1", f"F1 over {arms[0].arm}"), strict=False):
+        panel.set_ylabel(name)
+    names = [outcome.arm for outcome in arms] + ["whole pool"]
+    lines = panels[0, 0].lines
+    figure.legend(lines, names[: len(lines)], loc="outside upper center", ncols=4, frameon=False)
+    figure.savefig(path, dpi=110)
+
+
+def _curves(panel: Axes, comparison: Comparison) -> None:
+    for place, outcome in enumerate(comparison.outcomes):
+        panel.plot(outcome.curve.labels, outcome.curve.f1[0], "o-", color=colour(place), markersize=3.5)
+    if comparison.full:
+        panel.axhline(comparison.full.f1[0, -1], color="black", linestyle=":", linewidth=1)
+    panel.set_title(f"{comparison.test} ({comparison.questions:,} questions)", fontsize=10)
+    panel.grid(alpha=0.25)
+
+
+def _differences(panel: Axes, comparison: Comparison) -> None:
+    """Bars are 95% intervals, set a little apart so that they do not hide each other."""
+    baseline, *rivals = (outcome.curve for outcome in comparison.outcomes)
+    panel.axhline(0, color=colour(0), linewidth=1)
+    for place, curve in enumerate(rivals, 1):
+        theirs = np.array([np.interp(curve.labels, baseline.labels, row) for row in baseline.f1])
+        points = [Estimate.of(column) for column in (curve.f1 - theirs).T]
+        labels = curve.labels + (place - (len(rivals) + 1) / 2) * 0.012 * np.ptp(baseline.labels)
+        panel.plot(labels, [point.value for point in points], "o-", color=colour(place), markersize=3.5)
+        lows, highs = [point.low for point in points], [point.high for point in points]
+        panel.vlines(labels, lows, highs, color=colour(place), alpha=0.45)
+    panel.grid(alpha=0.25)

@@ -1,0 +1,75 @@
+"""A study's results as a Markdown table, and its curves as CSV."""
+
+import csv
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from statistics import fmean
+
+from spanloop.study.comparison import Comparison
+from spanloop.study.curves import Estimate
+from spanloop.study.record import Round
+
+HEADER = (
+    "set",
+    "arm",
+    "labels",
+    "last F1",
+    "area",
+    "gain in area",
+    "labels saved, %",
+    "saturated at",
+    "verdict",
+)
+
+
+def table(comparisons: Sequence[Comparison]) -> list[list[str]]:
+    """The header and the rows, without columns that no row fills."""
+    rows = []
+    for comparison in comparisons:
+        for one in comparison.outcomes:
+            figures = [_cell(one.last, ".1f"), f"{one.area.value:.1f}", _cell(one.gain, "+z.1f")]
+            figures += [_cell(one.saved, "z.0f"), _cell(one.saturation, ",.0f")]
+            rows.append([comparison.test, one.arm, f"{one.curve.labels[-1]:,.0f}", *figures, one.verdict])
+        if full := comparison.full:
+            figures = [f"{full.labels[-1]:,.0f}", _cell(Estimate.of(full.f1[:, -1]), ".1f")]
+            rows.append([comparison.test, "whole pool", *figures, *[""] * 5])
+    filled = [column for column in zip(HEADER, *rows, strict=True) if any(column[1:])]
+    return [list(row) for row in zip(*filled, strict=True)]
+
+
+def markdown(comparisons: Sequence[Comparison]) -> str:
+    header, *rows = table(comparisons)
+    lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
+    seeds = comparisons[0].outcomes[0].curve.seeds
+    note = (
+        f"Means of {seeds} seeds; 95% intervals over seeds and test contexts, paired for gains and savings."
+    )
+    if seeds == 1:
+        note = "One seed: the 95% intervals cover the test contexts only. Seeds can differ by several points."
+    return "\n".join([*lines, "", note, ""])
+
+
+def write_curves(path: Path, runs: Mapping[str, Mapping[int, Sequence[Round]]]) -> None:
+    """`runs` is arm -> seed -> rounds. One row a round, with a column of F1 for each test set."""
+    rows = [
+        {"arm": arm, "seed": seed, "labels": one.labels}
+        | {f"f1/{test}": f"{fmean(scores):.2f}" for test, scores in one.f1.items()}
+        for arm, seeds in runs.items()
+        for seed, rounds in seeds.items()
+        for one in rounds
+    ]
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def _cell(estimate: Estimate | None, style: str) -> str:
+    if estimate is None:
+        return ""
+    value, low, high = (
+        "not reached" if math.isinf(number) else format(number, style)
+        for number in (estimate.value, estimate.low, estimate.high)
+    )
+    return value if low == value == high else f"{value} ({low} to {high})"

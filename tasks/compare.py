@@ -1,0 +1,33 @@
+from pathlib import Path
+from statistics import fmean
+
+from spanloop.config import TEST
+from spanloop.console import progress_bar, say
+from spanloop.phrases import counted
+from spanloop.study.figure import draw
+from spanloop.study.plan import Study
+from spanloop.study.simulation import simulate
+from spanloop.study.tables import markdown, write_curves
+from spanloop.tasks.step import step
+from spanloop.tracking.comparison import log_comparison
+
+
+@step
+def simulate_arm(study: Study, name: str, seed: int) -> None:
+    title, record = f"{name}, seed {seed}", study.record(name, seed)
+    rounds = simulate(
+        study.arms[name], study.data, seed, record, lambda doing: progress_bar(f"{title}: {doing}")
+    )
+    for finished in rounds:
+        say(f"{title}: F1 {fmean(finished.f1[TEST]):.1f} with {counted(finished.labels, 'label')}.")
+
+
+@step
+def write_results(study: Study) -> Path:
+    """Returns the folder of the table, the figure and the curves."""
+    comparisons = study.comparisons()
+    (study.folder / "table.md").write_text(markdown(comparisons), encoding="utf-8")
+    write_curves(study.folder / "curves.csv", study.runs())
+    draw(comparisons, study.folder / "curves.png")
+    log_comparison(study, comparisons)
+    return study.folder
