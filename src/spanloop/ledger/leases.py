@@ -21,7 +21,9 @@ class Lease(NamedTuple):
 
 
 # These run for every label, and SQLAlchemy takes longer to build a statement than to run it.
-_ours = asks.c.batch_id.in_(select(batches.c.id).where(batches.c.campaign == bindparam("campaign")))
+# With a join in place of this subquery, SQLite would go through all that the campaign has ever asked.
+_campaign = select(batches.c.campaign).where(batches.c.id == asks.c.batch_id).scalar_subquery()
+_ours = _campaign == bindparam("campaign")
 _LIVE = (
     select(leases, questions.c.context_id, asks.c.needs)
     .select_from(leases.join(asks).join(questions))

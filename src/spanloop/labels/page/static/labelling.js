@@ -23,7 +23,7 @@ export const view = {
   decide(said, span) {
     done.push({ question: said.question, span });
     hand = hand.filter(({ id }) => id !== said.question);
-    notice();
+    if (!outbox.length) notice();
     display();
     send("submit", said);
   },
@@ -32,7 +32,7 @@ export const view = {
       if (!done.length) return;
       undone = done.pop();
       hand = [];
-      notice();
+      if (!outbox.length) notice();
       display();
       send("undo", { question: undone.question });
     },
@@ -61,10 +61,12 @@ function receive(reply, body) {
   turn = reply;
   const answered = outbox.map(({ body }) => body.question);
   hand = turn.cards.filter(({ id }) => !answered.includes(id));
-  if (undone && hand[0]?.id !== undone.question) notice("Your label is taken back. Someone else has that question.");
+  const resumed = undone && undone.question === hand[0]?.id;
+  if (undone && !resumed) notice("Your label is taken back, but the question has gone to someone else.");
   // Right after a label the person has not begun to read, and need not hear of a change.
-  if (screen.card && screen.card.id !== hand[0]?.id && !body.token) notice("That question is no longer yours.");
-  display(hand[0]?.id === undone?.question ? undone?.span : null);
+  const lost = screen.card && screen.card.id !== hand[0]?.id && !body.token;
+  if (lost) notice("The question that you had open has gone to someone else.");
+  display(resumed ? undone.span : null);
   undone = null;
   showProgress(turn.progress);
   $("instructions").textContent = turn.instructions;

@@ -90,15 +90,17 @@ export class Words {
       .filter(({ segment }) => segment.length > 1 || /\d/.test(segment));
     const places = new Map(wanted.map(({ segment }) => [stem(segment), []]));
     for (const span of this.spans) places.get(stem(this.text.slice(...span)))?.push(span);
-    // A word that stands everywhere points nowhere. This stands in for other languages' stop words.
-    const common = Math.max(6, this.spans.length / 200);
-    const telling = [...places.values()].filter((spans) => spans.length <= common);
+    // Short words that stand everywhere are, as a rule, the stop words of another language.
+    const common = Math.max(3, this.spans.length / 100);
+    const telling = [...places]
+      .filter(([word, spans]) => word.length > 3 || UNSPACED.test(word) || spans.length <= common)
+      .map(([, spans]) => spans);
     const sentences = new Map();
     const segments = SENTENCES.segment(this.text);
     for (const spans of telling) {
       for (const [index, [first]] of Map.groupBy(spans, ([start]) => segments.containing(start).index)) {
         const sentence = sentences.get(index) ?? { span: first, weight: 0 };
-        sentence.weight += 1 / Math.sqrt(spans.length);
+        sentence.weight += Math.log(1 + this.spans.length / spans.length); // Rare words say more.
         if (first[0] < sentence.span[0]) sentence.span = first;
         sentences.set(index, sentence);
       }
