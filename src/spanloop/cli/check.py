@@ -7,6 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
+from spanloop.cli.reading import add_reading_arguments, parse_columns
 from spanloop.data import Report, Source, files, iter_examples
 from spanloop.data.report import counted
 from spanloop.errors import InputError
@@ -20,20 +21,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DATA",
         help="a file, a glob, a saved datasets folder or hf://owner/name/split",
     )
-    parser.add_argument(
-        "--columns",
-        action="append",
-        default=[],
-        metavar="OURS=YOURS",
-        help="the file's name for a column, such as context=body; repeat it, or separate pairs with commas",
-    )
-    parser.add_argument(
-        "--contexts", metavar="PATH", help="a table or folder of the documents that questions name"
-    )
+    add_reading_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    columns = _columns(args.columns)
+    columns = parse_columns(args.columns)
     contexts: dict[str, set[str]] = {}
     ids: dict[str, set[str]] = {}
     problems = []
@@ -78,13 +70,6 @@ class Tally:
         if (key := digest(example.context)) not in self.contexts:
             self.contexts.add(key)
             self.lengths["context"][len(example.context)] += 1
-
-
-def _columns(options: list[str]) -> dict[str, str]:
-    pairs = [pair.partition("=") for option in options for pair in option.split(",")]
-    if not all(ours.strip() and theirs.strip() for ours, _, theirs in pairs):
-        raise InputError("--columns takes pairs such as context=body.")
-    return {ours.strip(): theirs.strip() for ours, _, theirs in pairs}
 
 
 def _describe(path: str, report: Report, tally: Tally) -> None:
