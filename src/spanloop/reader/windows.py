@@ -61,7 +61,7 @@ class Windower:
         self._suffix = ids[context[-1] + 1 :]
         self.context_type: int = pair["token_type_ids"][context[0]]
 
-    def tokenise(self, questions: Sequence[Question] | Sequence[Example]) -> list[Tokenised]:
+    def tokenise(self, questions: Sequence[Question | Example]) -> list[Tokenised]:
         """Each context is tokenised once, however many questions it has."""
         texts = list(dict.fromkeys(question.context for question in questions))
         contexts = {
