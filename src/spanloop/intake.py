@@ -108,8 +108,6 @@ def _spool_pool(config: Config, spool: IO[bytes]) -> int:
             ]
             pickle.dump(rows, spool)
             kept += len(chunk)
-    if not seen:
-        raise InputError("The pool has no usable question.")
     if not kept:
         raise InputError(
             "The pool has no answers, so the gold oracle (labels.source: oracle) has nothing to give. "

@@ -83,7 +83,7 @@ class PoolUpdate:
             if old and not old.asked:
                 del self._gone[example.id]
                 displaced += [old.id] if old is not row else []
-            named = replace(example, id=self._name(example))
+            named = example if (name := self._name(example)) == example.id else replace(example, id=name)
             if not row:
                 new.append(named)
             elif (row.name, row.version) != (named.id, version):

@@ -9,9 +9,9 @@ import numpy as np
 
 from spanloop.cli.reading import add_reading_arguments, parse_columns
 from spanloop.data import Report, Source, files, iter_examples
-from spanloop.data.report import counted
 from spanloop.errors import InputError
 from spanloop.example import Example, digest
+from spanloop.phrases import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from spanloop.phrases import counted
+
 FAULTS_KEPT = 10
 
 
@@ -45,7 +47,3 @@ class Report:
         if self.skipped:
             notes.append(f"Set aside {counted(self.skipped, 'invalid row')}. The first: {self.faults[0]}")
         return notes
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,6 +1,7 @@
 """The pool's questions."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -14,6 +15,9 @@ from spanloop.ledger.labels import answers_from_json, answers_to_json
 from spanloop.ledger.schema import asks, contexts, gold, questions, test_questions
 
 
+_context_digest = lru_cache(maxsize=8)(digest)  # Questions on one passage come together.
+
+
 class Stored(NamedTuple):
     id: int
     name: str
@@ -23,7 +27,8 @@ class Stored(NamedTuple):
 
 
 def version(example: Example) -> int:
-    return short_hash(example.question, example.context, example.answers, example.aliases)
+    answers = None if example.answers is None else answers_to_json(example.answers)
+    return short_hash(example.question, _context_digest(example.context), answers, example.aliases)
 
 
 def spare_name(example: Example) -> str:
