@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -21,6 +22,11 @@ def _not_a_switch(value: Any) -> Any:
     return value
 
 
+def _keyword(value: Any) -> Any:
+    """Letter case matters only in an import path."""
+    return value.lower() if isinstance(value, str) and ":" not in value else value
+
+
 def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
@@ -36,6 +42,7 @@ def _fraction(value: Any) -> Any:
     )
 
 
+AnyCase = BeforeValidator(_keyword)
 Count = Annotated[int, Field(ge=1), BeforeValidator(_not_a_switch)]
 Amount = Annotated[float, Field(ge=0), BeforeValidator(_not_a_switch)]
 Positive = Annotated[Amount, Field(gt=0)]
@@ -60,7 +67,7 @@ class Data(Section):
     path: Names
     columns: dict[str, str] = {}
     contexts: str | None = None
-    on_invalid: Literal["refuse", "skip"] = "refuse"
+    on_invalid: Annotated[Literal["refuse", "skip"], AnyCase] = "refuse"
     limit: Count | None = None
 
     @model_validator(mode="before")
@@ -70,7 +77,7 @@ class Data(Section):
 
 
 class Holdout(Section):
-    by: Literal["context", "question"] = "context"
+    by: Annotated[Literal["context", "question"], AnyCase] = "context"
     size: Count | None = None
 
 
@@ -85,7 +92,7 @@ class Model(Section):
     epochs: Positive | None = None
     learning_rate: Positive | None = None
     max_length: Annotated[int, Field(ge=32)] | None = None
-    retrain: Literal["restart", "warm"] = "restart"
+    retrain: Annotated[Literal["restart", "warm"], AnyCase] = "restart"
 
     @field_validator("device")
     @classmethod
@@ -96,7 +103,7 @@ class Model(Section):
 
 
 class Sampling(Section):
-    strategy: str = "default"
+    strategy: Annotated[str, AnyCase] = "default"
     batch: int | float | None = None  # A count, or a share of the pool.
     per_context: Count | None = None
     max_contexts: Count | None = None
@@ -119,7 +126,7 @@ class Sampling(Section):
 
 
 class Labels(Section):
-    source: Literal["oracle", "queue", "label-studio"] = "oracle"
+    source: Annotated[Literal["oracle", "queue", "label-studio"], AnyCase] = "oracle"
     existing: Data | None = None
     cost_per_label: Amount | None = None
     cost_per_hour: Amount | None = None
@@ -202,6 +209,7 @@ class Config(Section):
     @field_validator("name")
     @classmethod
     def _plain_name(cls, name: str) -> str:
+        name = unicodedata.normalize("NFC", name)
         if not re.fullmatch(r"\w[\w .-]{0,79}", name):  # It names a folder, and a model in MLflow.
             raise ValueError("must be at most 80 letters, digits, spaces, dots or hyphens")
         return name
@@ -214,6 +222,7 @@ class Config(Section):
     @field_validator("unseen")
     @classmethod
     def _set_names(cls, sets: dict[str, Data]) -> dict[str, Data]:
+        sets = {unicodedata.normalize("NFC", name): data for name, data in sets.items()}
         for name in sets:
             if not re.fullmatch(r"\w[\w .-]{0,79}", name):  # It becomes part of MLflow's metric names.
                 raise ValueError(f"the name {name!r} may hold only letters, digits, spaces, dots and hyphens")

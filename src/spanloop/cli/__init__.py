@@ -1,6 +1,7 @@
 """The command line. Each command is a module with `add_arguments` and `run`, imported on demand."""
 
 import argparse
+import io
 import os
 import sys
 import warnings
@@ -35,6 +36,8 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status: 2 for a user's mistake, 1 for another failure, 130 after Ctrl-C."""
     set_defaults(NO_TELEMETRY, NO_CHATTER)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A terminal's encoding must not fail a round.
     debug = bool(os.environ.get("SPANLOOP_DEBUG"))
     try:
         with warnings.catch_warnings(action=None if debug else "ignore"):
