@@ -163,6 +163,7 @@ def test_unusable_rows_are_named_and_the_rest_kept(team):
         answer(second, "not in any passage"),
         {"id": unasked.id, "answer": unasked.answers[0].text},
         {"id": "", "answer": "lost"},
+        answer(second, "Mar-19"),
     ]
     refused = send(team, bad)
     assert refused.code == 2
@@ -176,7 +177,9 @@ def test_unusable_rows_are_named_and_the_rest_kept(team):
         "copy it from there, or write [no answer], [skip] or [bad question].",
         f"row 3, id {unasked.id!r}: the campaign has not asked a question with this id.",
         "row 4: it has no id.",
-        f"row 7, id {third['id']!r}: row 6, id {third['id']!r} answers it differently.",
+        f"row 5, id {second['id']!r}: the answer is not in its context; "
+        "if a spreadsheet made a date of it, format the column as text and paste it again.",
+        f"row 8, id {third['id']!r}: row 7, id {third['id']!r} answers it differently.",
     ]
     assert gold(team) == {first["id"]: (), third["id"]: ()}
 

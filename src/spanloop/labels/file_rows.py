@@ -1,6 +1,7 @@
 """What the rows of a returned file say."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -18,6 +19,8 @@ from spanloop.ledger import Transaction, batches, labels, pool
 
 SKIP, BAD_QUESTION = "[skip]", "[bad question]"
 MARKERS: dict[str, Kind] = {SKIP: "skip", BAD_QUESTION: "flag"}
+# Such as 04/03/2019, Mar-19 or 4 March 2019; or 43528, the number that stands for it.
+DATE = re.compile(r"(?=.*\d)(\d{1,4}|[A-Za-z]{3,9})([-/., ]+(\d{1,4}|[A-Za-z]{3,9})){1,2}|\d{5}")
 
 
 class Saying(NamedTuple):
@@ -67,8 +70,15 @@ def read_entries(db: Transaction, path: str | os.PathLike[str], report: Report) 
                 question_id = asked.find(row)
                 yield _entry(row, place, question_id, asked.questions[question_id], db)
         except InputError as error:
-            hint = f"; copy it from there, or write {NO_ANSWER}, {SKIP} or {BAD_QUESTION}"
-            yield Fault(place, str(error) + hint * (str(error) == NOT_FOUND), "labelled_by" in row.cells)
+            yield Fault(place, _with_advice(str(error), row), "labelled_by" in row.cells)
+
+
+def _with_advice(reason: str, row: Row) -> str:
+    if reason != NOT_FOUND:
+        return reason
+    if DATE.fullmatch(as_text(row.cells.get("answer")).strip()):
+        return f"{reason}; if a spreadsheet made a date of it, format the column as text and paste it again"
+    return f"{reason}; copy it from there, or write {NO_ANSWER}, {SKIP} or {BAD_QUESTION}"
 
 
 def _is_filled(row: Row) -> bool:

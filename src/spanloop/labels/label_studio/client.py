@@ -37,7 +37,9 @@ class Client:
             raise InputError(
                 "Set LABEL_STUDIO_API_KEY to your access token, from Account & Settings in Label Studio."
             )
-        self._http = httpx.Client(base_url=f"{self.url}/api", timeout=TIMEOUT)
+        # A proxy from the environment cannot reach this machine, and must not see the passages.
+        local = httpx.URL(self.url).host in ("127.0.0.1", "::1", "localhost")
+        self._http = httpx.Client(base_url=f"{self.url}/api", timeout=TIMEOUT, trust_env=not local)
 
     def __enter__(self) -> Self:
         return self
