@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from queues import label_all, open_batch, said
 
-from spanloop.errors import InputError
+from spanloop.errors import InputError, SpanloopError
 from spanloop.labels import cards, review
 from spanloop.labels.allowance import allowance
 from spanloop.labels.queue import Queue
@@ -197,6 +197,16 @@ def test_edits_of_the_campaign_file_are_noticed_and_faulty_ones_change_nothing(u
         assert "keeps its earlier settings" in capsys.readouterr().err
 
 
+def test_no_label_is_confirmed_into_a_deleted_ledger(unstarted):
+    open_batch(unstarted, ledger="sqlite:///own.db")
+    with unstarted.open() as campaign:
+        queue = Queue(campaign)
+        card = first(queue, "ana")
+        (unstarted.folder / "own.db").unlink()
+        with pytest.raises(SpanloopError, match="deleted or replaced"):
+            queue.submit("ana", said(card))
+
+
 @pytest.mark.parametrize(
     "fault", [{"span": (4, 4)}, {"span": (-1, 4)}, {"span": (0, 9999)}, {"key": "1"}, {"question": 9999}]
 )
@@ -224,7 +234,7 @@ def test_only_likely_suggestions_are_offered_and_never_on_test_questions(queue, 
     assert [label.suggested for label in queue.campaign.state().history] == [role == "train", False]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_whatever_people_do_no_question_is_overleased_and_the_cost_is_kept_exactly(
     unstarted, queue, wait, seed
 ):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from spanloop.campaign import Campaign
 from spanloop.config_file import load_config
 from spanloop.console import warn
-from spanloop.errors import InputError
+from spanloop.errors import InputError, SpanloopError
 from spanloop.label import standing
 from spanloop.labels import cards, review
 from spanloop.labels.allowance import Allowance, allowance
@@ -34,6 +34,7 @@ class Queue:
         self.campaign = campaign
         self._file_stamp: tuple[int, int] | None = None
         self._allowance: Allowance | None = None
+        self._ledger_file = self._find_ledger_file()
 
     def take(self, annotator: str, showing: int | None = None) -> Turn:
         """Also renews the lease of the question that the person's page is `showing`."""
@@ -105,6 +106,8 @@ class Queue:
 
     @contextmanager
     def _write(self) -> Iterator[Transaction]:
+        if self._find_ledger_file() != self._ledger_file:  # SQLite would go on writing to the deleted one.
+            raise SpanloopError("The ledger was deleted or replaced. Start `spanloop annotate` again.")
         self._notice_edits()
         before = self._allowance
         try:
@@ -113,6 +116,12 @@ class Queue:
         except Exception:
             self._allowance = before  # It may have counted a label that was rolled back.
             raise
+
+    def _find_ledger_file(self) -> int | None:
+        engine = self.campaign.ledger.engine
+        with suppress(FileNotFoundError):
+            return os.stat(engine.url.database or "").st_ino if engine.name == "sqlite" else None
+        return None
 
     def _notice_edits(self) -> None:
         old = self.campaign.config

@@ -51,8 +51,8 @@ $("to-review").onclick = () => switchTo("review");
 addEventListener("pagehide", () => person.annotator && post("leave").catch(() => {}));
 
 $("name").value = localStorage.getItem("annotator") ?? "";
-if (!CSS.highlights || !document.caretPositionFromPoint) {
-  $("start").replaceChildren("This browser is too old: it cannot show a selected span.");
+if (!CSS.highlights || !Map.groupBy) {
+  $("start").replaceChildren("This browser is too old for the page.");
 } else if ($("name").value) {
   signIn($("name").value);
 }

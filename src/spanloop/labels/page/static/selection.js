@@ -73,14 +73,13 @@ function dragged() {
   return start < end ? [[start, start + 1], [end - 1, end]] : null;
 }
 
-/** The letter under the pointer. The caret stands before or after it. */
-function letterAt({ clientX: x, clientY: y }) {
-  const caret = document.caretPositionFromPoint(x, y);
-  if (caret?.offsetNode !== box.firstChild) return null;
-  const before = Math.max(caret.offset - 1, 0);
-  const { left, right, top, bottom } = passage.boxOf([before, caret.offset]);
-  const onBefore = x >= left && x <= right && y >= top - 8 && y <= bottom + 8;
-  return onBefore || caret.offset === words.text.length ? before : caret.offset;
+/** The word under a click. The browser has put its caret before or after the letter that was hit. */
+function clicked({ clientX: x }) {
+  const { anchorNode, anchorOffset: caret } = getSelection();
+  if (anchorNode !== box.firstChild) return null;
+  const before = Math.max(caret - 1, 0);
+  const { left, right } = passage.boxOf([before, caret]);
+  return unitAt((x >= left && x <= right) || caret === words.text.length ? before : caret);
 }
 
 function followDrag() {
@@ -95,13 +94,12 @@ box.addEventListener("mousedown", (event) => {
   getSelection().removeAllRanges(); // Else a drag that starts on it would carry the text away.
   if (event.altKey) setExact(true);
   press = event;
-  const offset = letterAt(event);
-  if (event.shiftKey) event.preventDefault();
-  if (offset !== null) set([event.shiftKey && ends ? ends[0] : unitAt(offset), unitAt(offset)]);
 });
 
 addEventListener("mouseup", () => {
-  if (press) followDrag(); // `selectionchange` comes a moment late, and a quick key must not beat it.
+  // `selectionchange` comes a moment late, and a quick key must not beat it.
+  const unit = press && !followDrag() && clicked(press);
+  if (unit) set([press.shiftKey && ends ? ends[0] : unit, unit]);
   press = null;
 });
 
