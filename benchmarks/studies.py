@@ -54,7 +54,7 @@ def studies(data: Path, gpu: bool) -> dict[str, tuple[dict[str, Any], str]]:
         return "--labels " + ",".join(str(times * count) for count in counts)
 
     def arm(name: str, **sampling: object) -> str:
-        return f"--arm '{name}' " + " ".join(f"sampling.{key}={value}" for key, value in sampling.items())
+        return f"--arm '{name}' " + "".join(f"sampling.{key}={value} " for key, value in sampling.items())
 
     cold = {
         "model": {"name": BERT if gpu else MINILM, "retrain": "restart"},
@@ -80,9 +80,10 @@ def studies(data: Path, gpu: bool) -> dict[str, tuple[dict[str, Any], str]]:
         "adapting": (reviews, f"--strategies random,entropy,default {labels(100, 200, 300)}"),
         "case-study": (
             cold | {"pool": sample("covid"), "holdout": {"size": 1000}},
-            f"{arm('10 on 20', per_context=10, max_contexts=20)} {arm('5 on 40', per_context=5, max_contexts=40)} "
-            f"{arm('5 on 40 by entropy', per_context=5, max_contexts=40, strategy='entropy', candidates='all')} "
-            "--labels 40,120,200",
+            arm("10 on 20", per_context=10, max_contexts=20)
+            + arm("5 on 40", per_context=5, max_contexts=40)
+            + arm("5 on 40 by entropy", per_context=5, max_contexts=40, strategy="entropy", candidates="all")
+            + "--labels 40,120,200",
         ),
         "eda": (squad, f"--arm plain --arm eda augment.eda=true {labels(100, 400)} --no-reference"),
         "retraining": (squad, retraining),

@@ -11,16 +11,15 @@ MAX_EPOCHS = 8
 
 @dataclass(frozen=True)
 class Recipe:
-    epochs: float | None = None  # None: two, or more where that would be too few steps.
+    epochs: float | None = None  # None: two, or more where that is too few steps for a model new to the task.
     learning_rate: float | None = None  # None: one that suits the checkpoint.
     batch_size: int = 8  # Windows a step.
-    average: float = 0.0
-    dropout: bool = False
+    warm: bool = False  # The model goes on from an earlier round, and sees only some of the labels.
 
-    def steps(self, windows: int) -> int:
+    def steps(self, windows: int, answers_questions: bool = False) -> int:
         per_epoch = windows / self.batch_size
-        if self.epochs is not None:
-            return math.ceil(self.epochs * per_epoch)
+        if self.epochs is not None or answers_questions:
+            return math.ceil((self.epochs or DEFAULT_EPOCHS) * per_epoch)
         return math.ceil(max(DEFAULT_EPOCHS * per_epoch, min(MIN_STEPS, MAX_EPOCHS * per_epoch)))
 
 

@@ -17,4 +17,4 @@ def warm_start(
     """What a warm round trains on, and how. Its cost does not depend on how many old labels there are."""
     count = min(len(old), REPLAYED_PER_NEW * len(new))
     replayed = np.random.default_rng(seed).choice(len(old), count, replace=False)
-    return [*new, *(old[i] for i in replayed)], replace(recipe, epochs=recipe.epochs or 2)
+    return [*new, *(old[i] for i in replayed)], replace(recipe, warm=True)

@@ -1,7 +1,7 @@
 """Fine-tune a reader."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import chain, islice
 
 import numpy as np
@@ -11,7 +11,7 @@ from spanloop.errors import InputError, SpanloopError
 from spanloop.example import Example
 from spanloop.reader.device import to_device
 from spanloop.reader.graphs import GraphedStep, Tensors
-from spanloop.reader.model import Forward, Reader
+from spanloop.reader.model import Forward, Limits, Reader
 from spanloop.reader.prediction import Progress, no_progress
 from spanloop.reader.recipe import Recipe, suited_learning_rate
 from spanloop.reader.targets import MAX_SPANS, Target, training_set
@@ -43,7 +43,7 @@ def train(
     data = training_set(reader.windower, examples)
     if not data.groups:
         raise InputError(f"None of the {len(examples)} answers fits in one window. Raise model.max_length.")
-    steps = recipe.steps(data.windows_per_epoch)
+    steps = recipe.steps(data.windows_per_epoch, reader.answers_questions)
     peak = recipe.learning_rate or suited_learning_rate(
         reader.model.config.hidden_size, reader.answers_questions
     )
@@ -59,8 +59,6 @@ def train(
     weights = [weight for weight in reader.model.parameters() if weight.requires_grad]
     losses = torch.zeros(steps, device=reader.device)
     rate = torch.zeros((), device=reader.device)
-    reader.model.train(recipe.dropout)
-    mean = None
     with reader.computing(exact=False) as forward:
         graphed = forward.packs and reader.device.type == "cuda"
         optimiser = torch.optim.AdamW(weights, rate, weight_decay=0.01, fused=True, capturable=graphed)
@@ -79,30 +77,17 @@ def train(
         run: Callable[[Tensors], torch.Tensor] = GraphedStep(step) if graphed else step
         for done in range(steps):
             rate.fill_(
-                peak
-                * min(
-                    (done + 1) / (WARM_UP * steps),
-                    max(0.5 if recipe.average else 0, (steps - done) / ((1 - WARM_UP) * steps)),
-                    1,
-                )
+                peak * min((done + 1) / (WARM_UP * steps), (steps - done) / ((1 - WARM_UP) * steps), 1)
             )
             losses[done] = run(_tensors(forward, list(islice(targets, recipe.batch_size))))
-            if recipe.average and done >= steps * (1 - recipe.average):
-                with torch.no_grad():
-                    if mean is None:
-                        mean, seen = [w.detach().clone() for w in weights], 1
-                    else:
-                        seen += 1
-                        torch._foreach_lerp_(mean, weights, 1 / seen)
             if (done + 1) % CHECK_EVERY == 0:
                 _require_finite([losses], peak)
             progress(done + 1, steps)
-    if mean is not None:
-        with torch.no_grad():
-            torch._foreach_copy_(weights, mean)
-    reader.model.eval()
     _require_finite([losses, *weights], peak)
-    reader.limits = data.limits
+    # Some of the labels must not take back what all of them have shown, such as that answers can be long.
+    earlier = reader.limits if recipe.warm else data.limits
+    reader.limits = Limits(*map(max, astuple(data.limits), astuple(earlier)))
+    reader.answers_questions = True  # As it would be when saved and loaded.
     return Trained(losses.tolist(), peak, data.unfit)
 
 
