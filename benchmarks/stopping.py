@@ -252,10 +252,10 @@ def print_times() -> None:
         resamples = scores + rng.normal(0, 1, (1000, 1)) + rng.normal(0, 0.3, (1000, rounds))
         times = []
         for _ in range(30):
-            start = time.perf_counter()
+            start = time.process_time()
             LearningCurve.fit(labels, scores, resamples)
-            times.append(1000 * (time.perf_counter() - start))
-        print(f"{rounds} rounds, 1,000 resamples: median {np.median(times):.0f} ms, slowest {max(times):.0f}")
+            times.append(1000 * (time.process_time() - start))
+        print(f"{rounds} rounds, 1,000 resamples: CPU ms {np.median(times):.0f}, slowest {max(times):.0f}")
 
 
 def main() -> None:

@@ -50,6 +50,12 @@ def test_the_whole_pool_is_saturated(curve):
     assert curve.saturated(pool_size=500)
 
 
+def test_four_level_rounds_say_too_little_of_a_pool_a_hundred_times_as_large():
+    curve = fit([58, 58, 56, 56])
+    assert curve.saturated(pool_size=1000)
+    assert not curve.saturated(pool_size=40_000)
+
+
 def test_a_lower_threshold_saturates_sooner(curve):
     assert curve.saturation_probability(4000) < CONFIDENCE < curve.saturation_probability(4000, threshold=0.7)
 

@@ -18,6 +18,9 @@ CONFIDENCE = 0.8  # the probability of saturation at which `saturated` says yes
 # stay there for so many rounds.
 _LIFT, _GUESSING, _STAYS = 6, 25, 3
 _USUAL_ROUNDS = 10
+# A few rounds can look level by chance. In a pool of more than so many times the labels so far, each further
+# doubling takes a tenth off the probability of saturation.
+_REACH, _DOUBT = 10, 0.15
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +104,10 @@ class LearningCurve:
             raise InputError(f"The saturation threshold must be above 0 and at most 1, not {threshold}.")
         at = self._labels[-1] if at is None else at
         now, whole = self._draws([at, pool_size]).T
-        return 1.0 if at >= pool_size else float(np.mean(now >= threshold * whole))
+        if at >= pool_size:
+            return 1.0
+        trust = min(_REACH * self._labels[-1] / pool_size, 1) ** _DOUBT
+        return float(trust * np.mean(now >= threshold * whole))
 
     def saturated(self, pool_size: float, threshold: float = SATURATION) -> bool:
         """Whether the score is, with confidence, `threshold` of what the whole pool would give."""

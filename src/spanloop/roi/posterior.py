@@ -92,12 +92,12 @@ class _Fits:
         self.at_horizon = shapes.remaining(np.array([_HORIZON]))[:, 0]
         self.span = np.maximum(remaining[self.first] - self.at_horizon, 1e-100)
         self.total_weight = weight.sum(axis=1, keepdims=True)
-        self.mean_remaining = weight @ remaining / self.total_weight
+        self.mean_remaining = _product(weight, remaining) / self.total_weight
         self.mean_score = weight @ scores[:, None] / self.total_weight
         centred = scores - self.mean_score
-        sxx = weight @ remaining**2 - self.total_weight * self.mean_remaining**2
+        sxx = _product(weight, remaining**2) - self.total_weight * self.mean_remaining**2
         self.sxx = np.maximum(sxx / self.span**2, 1e-12)
-        self.sxy = -((weight * centred) @ remaining) / self.span
+        self.sxy = -_product(weight * centred, remaining) / self.span
         residual = (weight * centred**2).sum(axis=1, keepdims=True) - self.sxy**2 / self.sxx
         self.squares = np.maximum(residual, 0) + _PRIOR_ROUNDS * max(_PRIOR_NOISE, least_noise) ** 2
         self.freedom = np.maximum(on_curve.sum(axis=1, keepdims=True) - 2, 0) + _PRIOR_ROUNDS
@@ -122,6 +122,11 @@ class _Fits:
             + (self.first[:, None] > 0) * np.log(_SKIP_ODDS)
         )
         self.evidence = prior * np.exp(log_evidence - log_evidence.max())
+
+
+def _product(left: Floats, right: Floats) -> Floats:
+    """`left @ right` without BLAS, whose threads make a fit several times slower on a busy machine."""
+    return np.einsum("ij,jk->ik", left, right)
 
 
 def _resample(weights: Floats, count: int, rng: np.random.Generator) -> Indices:

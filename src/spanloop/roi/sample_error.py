@@ -33,7 +33,7 @@ class SampleError:
         spread = position @ position
         if x[0] == x[-1]:
             return cls(shift, np.zeros_like(shift), centre, 0.0)
-        tilt = errors @ position / spread
+        tilt = (errors * position).sum(axis=1) / spread
         residuals = errors - shift[:, None] - tilt[:, None] * position
         variance = (residuals**2).sum(axis=1).mean() / max(len(x) - 2, 1)
         return cls(
