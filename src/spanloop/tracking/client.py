@@ -1,6 +1,8 @@
 """A client of the campaign's MLflow, which fails within seconds when that is down."""
 
 from mlflow import MlflowClient, MlflowException
+from mlflow.store.artifact.artifact_repo import ArtifactRepository
+from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 from mlflow.utils.credentials import get_default_host_creds
 from mlflow.utils.rest_utils import http_request
 from sqlalchemy import NullPool, create_engine
@@ -45,6 +47,15 @@ def connect(config: Config) -> tuple[MlflowClient, str]:
     if experiment.lifecycle_stage != "active":  # A deleted experiment keeps its name taken.
         client.restore_experiment(experiment.experiment_id)
     return client, experiment.experiment_id
+
+
+def files_at(client: MlflowClient, uri: str) -> ArtifactRepository:
+    """The client's own calls remember a run's folder by the run's id, which a copied workspace shares."""
+    return get_artifact_repository(uri, client.tracking_uri, client.tracking_uri)
+
+
+def has_file(client: MlflowClient, uri: str, name: str) -> bool:
+    return any(file.path == name for file in files_at(client, uri).list_artifacts())
 
 
 def _require_answer(store: Store) -> None:

@@ -6,14 +6,13 @@ from collections.abc import Mapping
 from mlflow import MlflowClient
 from mlflow.entities import Run
 from mlflow.entities.model_registry import ModelVersion
-from mlflow.store.artifact.artifact_repo import ArtifactRepository
-from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 
 from spanloop import checkpoints
 from spanloop.campaign import Campaign
 from spanloop.ledger import forgetting, rounds
 from spanloop.ledger.rounds import Round
 from spanloop.state import State
+from spanloop.tracking.client import files_at, has_file
 from spanloop.tracking.packaging import MARK, upload
 from spanloop.tracking.runs import KEY_TAG, flat, markdown, round_key
 from spanloop.tracking.store import ALIAS, CAMPAIGN_TAG, Store, weights
@@ -63,12 +62,12 @@ class Registry:
         # A worker with an empty disk has no weights to compare.
         fitting = [version for version in own if on_disk in (None, version.tags[WEIGHTS_TAG])]
         for version in fitting:
-            if any(file.path == MARK for file in self._files(version.source).list_artifacts()):
+            if has_file(self._client, version.source, MARK):
                 return version
         if not checkpoints.is_whole(checkpoint):
             return None
         source = f"{run.info.artifact_uri}/{self._prefix}{on_disk}"
-        upload(checkpoint, self._files(source))
+        upload(checkpoint, files_at(self._client, source))
         description = markdown(f"Round {champion.number}, trained on {champion.labels:,} labels.")
         if again := next((version for version in fitting if version.source == source), None):
             self._client.update_model_version(self._name, again.version, description)
@@ -86,7 +85,7 @@ class Registry:
         round_ = next((own for own in self._state.rounds if round_key(own) == version.tags[KEY_TAG]), None)
         if round_ is None or self._left_out(round_) == int(version.tags[LEFT_OUT_TAG]):
             return False
-        self._files(version.source).delete_artifacts()
+        files_at(self._client, version.source).delete_artifacts()
         self._client.delete_model_version(self._name, version.version)
         return True
 
@@ -107,6 +106,3 @@ class Registry:
             if version.tags[KEY_TAG] != current.tags[KEY_TAG] and REMOVED not in (version.description or ""):
                 description = f"{version.description} {REMOVED}"
                 self._client.update_model_version(self._name, version.version, description)
-
-    def _files(self, source: str) -> ArtifactRepository:
-        return get_artifact_repository(source, self._store.uri, self._store.uri)

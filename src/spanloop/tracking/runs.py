@@ -19,6 +19,7 @@ from spanloop.roi.decision import decide
 from spanloop.roi.estimates import headline
 from spanloop.state import Point, State
 from spanloop.tracking import metrics
+from spanloop.tracking.client import files_at, has_file
 from spanloop.tracking.metrics import Series
 from spanloop.tracking.report import REPORT, documents
 from spanloop.tracking.store import CAMPAIGN_TAG
@@ -90,13 +91,13 @@ class Runs:
         series: Series,
         params: dict[str, str],
         tags: dict[str, str],
-        add_extras: Callable[[str], None] | None = None,
+        add_extras: Callable[[Run], None] | None = None,
     ) -> Run:
         client = self._client
         written = digest(sorted(series.items()), sorted(tags.items()))
         candidates = self._found.pop(key, [])
         run = next((run for run in candidates if run.data.tags.get(WRITTEN_TAG) == written), None)
-        whole = run and (not add_extras or self._has_report(run))
+        whole = run and (not add_extras or has_file(client, run.info.artifact_uri, REPORT))
         logged: Series = series if run else {}
         for other in candidates:
             if run is None and _agrees(found := self._logged(other, series), series):
@@ -112,7 +113,7 @@ class Runs:
         run_id = run.info.run_id
         client.set_terminated(run_id, end_time=int(1000 * (last.opened_at + last.seconds)))
         if add_extras:
-            add_extras(run_id)
+            add_extras(run)
         client.log_batch(
             run_id,
             self._metrics({at: value for at, value in series.items() if at not in logged}, points),
@@ -122,15 +123,13 @@ class Runs:
         )
         return run
 
-    def _add_roi(self, run_id: str) -> None:
+    def _add_roi(self, run: Run) -> None:
+        run_id = run.info.run_id
         logged = {metric.step for metric in self._client.get_metric_history(run_id, metrics.FORECAST)}
         forecasts = self._metrics(metrics.forecasts(self._state, logged), self._state.points)
         self._client.log_batch(run_id, forecasts, synchronous=True)
         with documents(self._state) as folder:
-            self._client.log_artifacts(run_id, str(folder))
-
-    def _has_report(self, run: Run) -> bool:
-        return any(file.path == REPORT for file in self._client.list_artifacts(run.info.run_id))
+            files_at(self._client, run.info.artifact_uri).log_artifacts(str(folder))
 
     def _logged(self, run: Run, series: Series) -> Series:
         names = {name for name, _ in series} & run.data.metrics.keys()

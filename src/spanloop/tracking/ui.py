@@ -31,13 +31,18 @@ def charts(store: Store, state: State) -> dict[str, str]:
 
 def serve(store: Store, listener: socket.socket, announce: Callable[[], None]) -> None:
     """Returns on Ctrl-C or SIGTERM."""
-    # The first is how `mlflow server` hands the store to its workers.
-    os.environ.update(_MLFLOW_SERVER_FILE_STORE=store.uri, MLFLOW_SERVER_ENABLE_JOB_EXECUTION="false")
+    # This is how `mlflow server` hands the store to its workers.
+    os.environ["_MLFLOW_SERVER_FILE_STORE"] = store.uri
+    os.environ.update(MLFLOW_SERVER_ENABLE_JOB_EXECUTION="false", MLFLOW_ENABLE_AI_GATEWAY="false")
     if store.artifacts:
         os.environ["_MLFLOW_SERVER_ARTIFACT_ROOT"] = store.artifacts.as_uri()
     import uvicorn
     from mlflow.server.fastapi_app import app
+    from starlette.responses import Response
+    from starlette.routing import Mount
 
+    # MLflow's assistant has no switch. It sends runs to language models, and runs commands for any caller.
+    app.router.routes.insert(0, Mount("/ajax-api/3.0/mlflow/assistant", Response(status_code=404)))
     server = uvicorn.Server(uvicorn.Config(app, log_level="critical", timeout_graceful_shutdown=2))
     announce()  # The listener holds a browser's request until the server takes it.
     server.run([listener])

@@ -1,0 +1,112 @@
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import httpx
+import pytest
+from campaigns import POOL, TEST
+from mirrors import Mirror, add_models, free_port, invent_weights, mirrored, mlflow_command
+from mlflow import MlflowException
+
+from spanloop.ledger import facts, pool
+
+
+def stored_weights(project):
+    return [path.read_bytes() for path in project.folder.glob("workspace/mlflow.files/**/model.safetensors")]
+
+
+def champion_weights(project):
+    return (Path(project.status()["champion"]["path"]) / "model.safetensors").read_bytes()
+
+
+def test_only_the_champions_weights_stay_on_disk(copy):
+    earlier = copy.state().facts["champion"]
+    mirror = mirrored(add_models(copy, 70))
+    old, new = mirror.versions()
+    assert (old.tags["labels"], new.tags["labels"], new.tags["model.epochs"]) == ("30", "40", "1.0")
+    assert "removed" in old.description and "removed" not in new.description
+    assert stored_weights(copy) == [champion_weights(copy)]
+
+    with copy.open() as campaign, campaign.ledger.write() as db:
+        facts.put(db, "champion", earlier)  # As a corrected test label can decide.
+    mirror = mirrored(copy)
+    assert (mirror.champion.version, len(mirror.versions())) == (old.version, 2)
+    assert "removed" not in mirror.champion.description
+    assert stored_weights(copy) == [champion_weights(copy)]
+
+
+def test_a_round_that_was_trained_again_has_one_version(copy):
+    mirror = mirrored(invent_weights(copy))
+    mirror.assert_matches(copy)
+    assert stored_weights(copy) == [champion_weights(copy)]
+
+
+def test_a_lost_checkpoint_leaves_the_version_alone(copy):
+    weights = champion_weights(copy)
+    shutil.rmtree(copy.folder / "workspace" / "models")
+    mirrored(copy).assert_matches(copy)
+    assert stored_weights(copy) == [weights]
+
+
+def test_forget_removes_the_models_that_learned_the_question(copy):
+    with copy.open() as campaign, campaign.ledger.read() as db:
+        (question,) = pool.fetch(db, [campaign.state().history[0].question_id]).values()
+    copy.ok("forget", question.id)
+    assert Mirror(copy).versions() == stored_weights(copy) == []
+    with pytest.raises(MlflowException, match="not found"):
+        _ = Mirror(copy).champion
+
+    mirrored(invent_weights(copy))
+    assert len(mirrored(add_models(copy, 70)).versions()) == 2  # The retrained one is not erased in turn.
+
+
+@pytest.mark.servers
+def test_the_served_champion_answers_as_predict_does(tracked_project, monkeypatch):
+    project, marks = tracked_project, ("Zebrapassage", "Zebraquestion", "Zebrasecret")
+    monkeypatch.setenv("MLFLOW_TRACKING_TOKEN", marks[2])
+    for name, examples in {"pool.jsonl": POOL, "test.jsonl": TEST}.items():
+        marked = [
+            replace(e, context=f"{e.context} {marks[0]}", question=f"{marks[1]} {e.question}")
+            for e in examples
+        ]
+        project.write(name, marked)
+    project.ok("run")
+    mirror = Mirror(project)
+    mirror.assert_matches(project)
+    assert {"data.pool", "data.test", "data.labels", "model.name"} <= mirror.champion.tags.keys()
+    files = [path for path in project.folder.glob("workspace/mlflow*/**/*") if path.is_file()]
+    held = b"".join(path.read_bytes() for path in [*files, project.folder / "workspace" / "mlflow.db"])
+    assert not [mark for mark in marks if mark.lower().encode() in held.lower()]
+
+    # With the weights nowhere, an idle run trains them again for the registry.
+    for folder in ("models", "mlflow.files"):
+        shutil.rmtree(project.folder / "workspace" / folder)
+    assert "training it again" in project.ok("run")
+    assert stored_weights(project) == [champion_weights(project)]
+
+    long = replace(TEST[0], id="long", context="😀\r\n" + " ".join(e.context for e in POOL[::5]))
+    asked = [*TEST[:6], long]
+    project.ok("predict", project.write("asked.jsonl", asked, labelled=False), project.folder / "out.json")
+    answers, confidences = (
+        json.loads((project.folder / f"out{end}").read_text()) for end in (".json", ".confidences.json")
+    )
+
+    blocked = project.folder / "blocked"  # The model must run where spanloop is not installed.
+    blocked.mkdir()
+    (blocked / "spanloop.py").write_text("raise ImportError")
+    serve = ["models", "serve", "-m", f"models:/{mirror.name}@champion", "--env-manager", "local"]
+    environment = {"MLFLOW_TRACKING_URI": mirror.uri, "PYTHONPATH": str(blocked)}
+    with mlflow_command(*serve, port=free_port(), folder=project.folder, **environment) as url:
+        rows = [{"question": e.question, "context": e.context} for e in asked]
+        served = httpx.post(f"{url}/invocations", json={"dataframe_records": rows}, timeout=60).json()
+        empty = httpx.post(f"{url}/invocations", json={"dataframe_records": [rows[0] | {"context": " "}]})
+    assert empty.status_code == 400 and "lacks its question or its context" in empty.text
+    for example, row in zip(asked, served["predictions"], strict=True):
+        assert (row["answer"], row["confidence"]) == (
+            answers[example.id],
+            pytest.approx(confidences[example.id], rel=1e-4),
+        )
+        assert example.context[row["answer_start"] :].startswith(row["answer"])
+    (requirements,) = project.folder.glob("workspace/mlflow.files/**/requirements.txt")
+    assert "torch==" in requirements.read_text() and "spanloop" not in requirements.read_text()
