@@ -44,7 +44,8 @@ def test_a_batch_is_a_count_or_a_share(load, batch, pool, size):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_values_as_people_write_them(load, encoding):
     config = load(
-        "name: Zu\u0308rich\r\npool: a\r\nunseen:\r\nmodel: {learning_rate: 2e-4, retrain: Warm}\r\naugment: {eda: yes}\r\n"
+        "name: Zu\u0308rich\r\npool: a\r\nunseen:\r\n"
+        "model: {learning_rate: 2e-4, retrain: Warm}\r\naugment: {eda: yes}\r\n"
         "labels: {overlap: 10%, deadline: 2 days}\r\nstop: {saturation: off}\r\n",
         encoding,
     )
