@@ -85,16 +85,7 @@ def test_another_model_starts_another_run(copy):
     assert (new.data.params["model.epochs"], len(mirror.series("f1/test", new))) == ("3.0", 1)
 
 
-@pytest.mark.parametrize(
-    "what",
-    [
-        "run",
-        *(
-            pytest.param(what, marks=pytest.mark.servers)
-            for what in ("experiment", "model", "database", "files")
-        ),
-    ],
-)
+@pytest.mark.parametrize("what", ["run", "experiment", "model", "database", "files"])
 def test_what_was_deleted_comes_back(copy, what):
     mirror, workspace = mirrored(copy), copy.folder / "workspace"
     {

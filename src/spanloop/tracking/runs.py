@@ -94,7 +94,8 @@ class Runs:
         add_extras: Callable[[Run], None] | None = None,
     ) -> Run:
         client = self._client
-        written = digest(sorted(series.items()), sorted(tags.items()))
+        in_report = (self._state.config.stop, self._state.spending.so_far) if add_extras else None
+        written = digest(sorted(series.items()), sorted(tags.items()), in_report)
         candidates = self._found.pop(key, [])
         run = next((run for run in candidates if run.data.tags.get(WRITTEN_TAG) == written), None)
         whole = run and (not add_extras or has_file(client, run.info.artifact_uri, REPORT))
