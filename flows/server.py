@@ -4,6 +4,7 @@ Prefect's own temporary server is a child process that outlives a killed run, ta
 loses the last tasks' records. Ours is a thread of this process.
 """
 
+import atexit
 import os
 import socket
 import threading
@@ -58,14 +59,19 @@ def local_server(home: Path, listener: socket.socket, password: str, schedules: 
         )
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         with _migrating(stamp):
-            thread.start()
-            while not server.started:
-                if not thread.is_alive():
-                    raise SpanloopError(
-                        "The embedded Prefect server did not start. If the disk is not full, "
-                        f"delete {home}, which holds only Prefect's own records."
-                    )
-                time.sleep(0.02)
+            try:
+                thread.start()
+                while thread.is_alive() and not server.started:
+                    time.sleep(0.02)
+            except KeyboardInterrupt:
+                # A migration cannot be stopped, and Python crashes if it shuts down around one.
+                atexit.register(os._exit, 130)
+                raise
+            if not server.started:
+                raise SpanloopError(
+                    "The embedded Prefect server did not start. If the disk is not full, "
+                    f"delete {home}, which holds only Prefect's own records."
+                )
     try:
         yield
     finally:
