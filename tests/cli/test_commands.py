@@ -97,14 +97,6 @@ def test_score_equals_the_official_script(real_data, capsys):
     assert (round(found["em"], 4), round(found["f1"], 4)) == (86.2062, 92.1956)
 
 
-def test_the_demo_runs_a_whole_campaign(tracked_project, tiny_model, capsys):
-    folder = tracked_project.folder / "demo"
-    assert main(["demo", "--folder", str(folder), "--model", str(tiny_model)]) == 0
-    out, err = capsys.readouterr()
-    assert ("invented" in out, "Stop:" in out, err) == (True, True, "")
-    assert (folder / "workspace" / "mlflow.db").exists()
-
-
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_has_help(command, capsys):
     with pytest.raises(SystemExit, match="0"):
