@@ -1,12 +1,14 @@
 """Simulate arms x seeds on gold labels, and compare their curves."""
 
+from pathlib import Path
 from typing import Any
 
 from prefect import flow
 
-from spanloop.config_file import load_config
-from spanloop.study.plan import Study, arm_configs
-from spanloop.tasks.compare import simulate_arm, write_results
+from spanloop.console import say
+from spanloop.study.plan import Study
+from spanloop.tasks.cluster import ray_cluster
+from spanloop.tasks.compare import open_study, simulate_arm, simulate_planned_arm, write_results
 from spanloop.tasks.withholding import withheld
 
 
@@ -21,10 +23,27 @@ def compare(
 ) -> str:
     """`arms` maps a name to settings that override the campaign file's. Returns the folder of the results."""
     with withheld():
-        settings = load_config(config)
-        configs = arm_configs(settings, strategies or [], arms or {})
-        study = Study(settings, configs, seeds, labels or [], reference)
+        plan = (str(Path(config).absolute()), strategies or [], arms or {}, seeds, labels or [], reference)
+        study = open_study(*plan)
         with study.lock():
-            for name, seed in study.jobs():
-                simulate_arm(study, name, seed)
+            if study.config.ray:
+                _simulate_on_ray(study, plan)
+            else:
+                for name, seed in study.jobs():
+                    simulate_arm(study, name, seed)
             return str(write_results(study))
+
+
+def _simulate_on_ray(study: Study, plan: tuple[Any, ...]) -> None:
+    assert study.config.ray
+    with ray_cluster(study.config.ray) as runner:
+        futures = {
+            (name, seed): runner.submit(
+                simulate_planned_arm,
+                {"plan": plan, "name": name, "seed": seed, "record": study.record(name, seed)},
+            )
+            for name, seed in study.jobs()
+        }
+        for (name, seed), future in futures.items():
+            future.result()
+            say(f"{name}, seed {seed}: done.")

@@ -1,5 +1,6 @@
 """Give flows a Prefect server: the one that PREFECT_API_URL names, or one embedded in the workspace."""
 
+import logging
 import os
 import secrets
 import socket
@@ -27,6 +28,7 @@ QUIET = {
 def prefect_engine(workspace: Path, listener: socket.socket | None = None) -> Iterator[None]:
     """Enter it before Prefect is imported. An embedded server that is given a `listener` runs schedules."""
     set_defaults(QUIET)
+    logging.raiseExceptions = False  # A log that its server refuses is not worth a word on the terminal.
     if os.environ.get("PREFECT_API_URL"):
         server: AbstractContextManager[None] = _named_server()
         advice = "Check PREFECT_API_URL and its credentials, or unset it to use the embedded server."

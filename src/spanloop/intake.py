@@ -130,7 +130,7 @@ def _begin(campaign: Campaign) -> None:
     stopped = state.points and not state.open_batch and decide(state).rule in REOPENING
     with campaign.ledger.write() as db:
         if "uid" not in state.facts:
-            if others := facts.campaigns(db):
+            if others := [name for name in facts.campaigns(db) if name != db.campaign]:
                 say(f"Starting the new campaign {db.campaign}. The ledger also holds: {', '.join(others)}.")
             facts.put(db, "uid", uuid.uuid4().hex)
         elif stopped and "rest" not in state.facts:  # What arrives now must first give reason to go on.

@@ -28,7 +28,11 @@ class Api:
         self.url, self._auth = url, auth
 
     def __call__(self, path, body=None, method="POST"):
-        reply = httpx.request(method, f"{self.url}/{path}", json=body or {}, auth=self._auth, timeout=60)
+        def ask():
+            reply = httpx.request(method, f"{self.url}/{path}", json=body or {}, auth=self._auth, timeout=60)
+            return reply.status_code != 503 and reply  # Its SQLite file is busy.
+
+        reply = wait_for(ask)
         return reply.raise_for_status().content and reply.json()
 
     def runs(self, *types):

@@ -1,5 +1,6 @@
 """Interrupts, rivals, a full disk and a moved workspace, in real processes."""
 
+import re
 import shutil
 import signal
 from collections import Counter
@@ -76,8 +77,8 @@ def test_a_full_disk_or_a_damaged_checkpoint_costs_nothing_and_neither_does_a_mo
 
     for function in ("spanloop.ledger.pool.add", "spanloop.labels.oracle.answer", "spanloop.models.train"):
         output = finish(project, after=function, then=fill_disk, code=1)
-        assert "disk" in output.splitlines()[-1]
-        assert "unexpected" not in output and "Traceback" not in output
+        (message,) = (line for line in output.splitlines() if not line.startswith(("Pool:", "Model:")))
+        assert message.startswith("spanloop: Cannot") and re.search(r" disk (I/O error|is full)", message)
         assert rows(project.folder / "workspace" / "ledger.db", "PRAGMA integrity_check") == [("ok",)]
     finish(project, "--rounds", "1")
 
