@@ -56,10 +56,10 @@ def settle(labels: Sequence[Label], wanted: int) -> Outcome:
         return Outcome((), 0, 0)
     spans = tuple(label for label in labels if label.kind == "answer" and label.answers)
     nones = tuple(label for label in labels if label.kind == "answer" and not label.answers)
-    skipped = any(label.kind == "skip" for label in labels)
+    closed = not wanted or any(label.kind == "skip" for label in labels)
     if spans and len(spans) == len(nones):  # A third person decides whether there is an answer.
-        return Outcome((), int(not skipped), int(not skipped))
-    needs = 0 if skipped else max(wanted - len(spans) - len(nones), 0)
+        return Outcome((), int(not closed), int(not closed))
+    needs = 0 if closed else max(wanted - len(spans) - len(nones), 0)
     return Outcome(max(spans, nones, key=len), needs, needs + int(needs > 0 and wanted > 1))
 
 

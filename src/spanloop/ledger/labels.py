@@ -4,12 +4,20 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import bindparam, insert, select, update
 
 from spanloop.example import Answer
 from spanloop.label import Kind, Label, LabelSource, settle, standing
 from spanloop.ledger.database import Transaction
 from spanloop.ledger.schema import asks, labels
+
+# Built once: building a statement takes longer than running it, and people wait for these.
+_OF_CAMPAIGN = select(labels).where(labels.c.campaign == bindparam("key")).order_by(labels.c.id)
+_OF_QUESTION = select(labels).where(labels.c.question_id == bindparam("key")).order_by(labels.c.id)
+_OF_TOKEN = _OF_CAMPAIGN.where(labels.c.token == bindparam("token"))
+_INSERT = insert(labels)
+_WANTED = select(asks.c.wanted).where(asks.c.question_id == bindparam("key"))
+_UPDATE_ASK = update(asks).where(asks.c.question_id == bindparam("key"))
 
 
 def answers_to_json(answers: Iterable[Answer] | None) -> list[list[Any]]:
@@ -22,9 +30,7 @@ def answers_from_json(pairs: list[list[Any]]) -> tuple[Answer, ...]:
 
 def history(db: Transaction, question_id: int | None = None) -> list[Label]:
     """Every row of the campaign or of one question, the oldest first, replaced ones included."""
-    query = select(labels).where(labels.c.campaign == db.campaign).order_by(labels.c.id)
-    if question_id is not None:
-        query = select(labels).where(labels.c.question_id == question_id).order_by(labels.c.id)
+    query, key = (_OF_CAMPAIGN, db.campaign) if question_id is None else (_OF_QUESTION, question_id)
     return [
         Label(
             row.id,
@@ -39,7 +45,7 @@ def history(db: Transaction, question_id: int | None = None) -> list[Label]:
             row.replaces,
             row.at,
         )
-        for row in db.execute(query)
+        for row in db.execute(query, {"key": key})
     ]
 
 
@@ -61,9 +67,7 @@ def add(
     It replaces what the same annotator said before. Returns False, and adds nothing, for a token that was
     seen before and for a label that stands already.
     """
-    if token and db.scalar(
-        select(labels.c.id).where(labels.c.campaign == db.campaign, labels.c.token == token)
-    ):
+    if token and db.execute(_OF_TOKEN, {"key": db.campaign, "token": token}).first():
         return False
     current = standing(history(db, question_id))
     reviewing = source == "review"
@@ -104,13 +108,7 @@ def undo(db: Transaction, label: Label) -> None:
 def retract(db: Transaction, label: Label, ask_again: bool) -> None:
     """Withdraw a standing label. It stays paid for."""
     if not ask_again and label.source != "review":
-        others = [
-            other
-            for other in standing(history(db, label.question_id))
-            if other.id != label.id and other.kind == "answer" and other.source != "review"
-        ]
-        fewer = update(asks).where(asks.c.question_id == label.question_id, asks.c.wanted > len(others))
-        db.execute(fewer.values(wanted=len(others)))
+        db.execute(_UPDATE_ASK, {"key": label.question_id, "wanted": 0})
     _append(
         db,
         label.question_id,
@@ -123,7 +121,7 @@ def retract(db: Transaction, label: Label, ask_again: bool) -> None:
 
 def _append(db: Transaction, question_id: int, **values: Any) -> None:
     row = {"answers": [], "aliases": [], "suggested": False, "at": time.time(), **values}
-    db.execute(insert(labels), {"campaign": db.campaign, "question_id": question_id, **row})
-    wanted = db.execute(select(asks.c.wanted).where(asks.c.question_id == question_id)).scalar_one()
+    db.execute(_INSERT, {"campaign": db.campaign, "question_id": question_id, **row})
+    wanted = db.execute(_WANTED, {"key": question_id}).scalar_one()
     needs = settle(standing(history(db, question_id)), wanted).needs
-    db.execute(update(asks).where(asks.c.question_id == question_id).values(needs=needs))
+    db.execute(_UPDATE_ASK, {"key": question_id, "needs": needs})

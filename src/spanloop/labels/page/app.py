@@ -1,7 +1,6 @@
 """The page's routes."""
 
 import asyncio
-import unicodedata
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -17,8 +16,9 @@ from spanloop.augment.vocabulary import QUESTION_WORDS, STOP_WORDS
 from spanloop.campaign import Campaign
 from spanloop.errors import InputError, SpanloopError
 from spanloop.events import announce_if_labelled
-from spanloop.labels import cards, existing, oracle, review
+from spanloop.labels import cards, review
 from spanloop.labels.cards import Card, Id, Submission
+from spanloop.labels.names import annotator_name
 from spanloop.labels.page.guard import Guard
 from spanloop.labels.queue import Queue, Turn
 
@@ -27,12 +27,10 @@ T = TypeVar("T")
 
 
 def _plain_name(name: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", name).split())
-    if not 0 < len(name) <= 60 or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
-        raise ValueError("a name has 1 to 60 printable characters")
-    if name.casefold() in (oracle.ANNOTATOR, existing.ANNOTATOR):
-        raise ValueError("spanloop uses this name itself")
-    return name
+    try:
+        return annotator_name(name)
+    except InputError as error:
+        raise ValueError(str(error)) from None
 
 
 class Person(BaseModel):
