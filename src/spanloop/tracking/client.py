@@ -38,7 +38,7 @@ def connect(config: Config) -> tuple[MlflowClient, str]:
     if experiment is None:
         # Without a server to choose, MLflow would put artifacts under the current folder.
         folder = store.artifacts or (config.folder.resolve() / "mlflow.files" if store.is_database else None)
-        location = folder and (folder / digest(store.experiment)[:8]).as_uri()
+        location = (folder / digest(store.experiment)[:8]).as_uri() if folder else None
         try:
             return client, client.create_experiment(store.experiment, location)
         except MlflowException:  # Another campaign may have been quicker.

@@ -1,9 +1,11 @@
 """The learning curve and F1 against cost, as PNG files."""
 
 from io import BytesIO
+from typing import cast
 
 import numpy as np
 from matplotlib import rc_context
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -13,6 +15,8 @@ from spanloop.roi import budget
 from spanloop.roi.decision import decide
 from spanloop.roi.verdicts import Verdict
 from spanloop.state import State
+
+Legend = dict[str, Artist | tuple[Artist, ...]]
 
 # Okabe and Ito's colours, which most colour-blind readers tell apart. The test set comes first.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9")
@@ -63,13 +67,13 @@ def _axes(title: str, across: str) -> Axes:
     figure = Figure(figsize=(8, 4))
     figure.subplots_adjust(left=0.08, right=0.72, top=0.9, bottom=0.14)
     axes = figure.add_subplot(title=title, xlabel=across, ylabel="F1")
-    axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=True))
+    axes.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 2.5, 5, 10], integer=True))
     axes.xaxis.set_major_formatter("{x:,.10g}")
     return axes
 
 
-def _plot_scores(axes: Axes, state: State, across: list[float]) -> dict[str, object]:
-    legend: dict[str, object] = {}
+def _plot_scores(axes: Axes, state: State, across: list[float]) -> Legend:
+    legend: Legend = {}
     for place, name in enumerate(state.sets):
         own = [
             (x, p.scores[name].summary) for x, p in zip(across, state.points, strict=True) if name in p.scores
@@ -93,7 +97,7 @@ def _plot_scores(axes: Axes, state: State, across: list[float]) -> dict[str, obj
     return legend
 
 
-def _plot_forecast(axes: Axes, said: Verdict, horizon: int, colour: str) -> object:
+def _plot_forecast(axes: Axes, said: Verdict, horizon: int, colour: str) -> tuple[Artist, Artist]:
     labels = np.linspace(said.labels, horizon, 16).round().astype(int)
     value, low, high = zip(*((f.value, f.low, f.high) for f in map(said.forecast, labels)), strict=True)
     (line,) = axes.plot(labels, value, "--", color=colour, linewidth=1.5)
@@ -107,12 +111,14 @@ def _limit(state: State, horizon: int) -> tuple[int, str] | None:
     return (end, "end of the budget") if within else None
 
 
-def _png(axes: Axes, legend: dict[str, object]) -> bytes:
+def _png(axes: Axes, legend: Legend) -> bytes:
     # Given by hand, because matplotlib leaves out a label that begins with an underscore.
     axes.legend(list(legend.values()), list(legend), loc="upper left", bbox_to_anchor=(1.01, 1))
+    right = max(1.04 * axes.dataLim.x1, 1)
+    axes.set_xlim(-0.02 * right, right)
     axes.set_ylim(max(axes.get_ylim()[0], -1), min(axes.get_ylim()[1], 101))
     image = BytesIO()
-    axes.figure.savefig(image, format="png", dpi=150)
+    cast(Figure, axes.figure).savefig(image, format="png", dpi=150)
     return image.getvalue()
 
 

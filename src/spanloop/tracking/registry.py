@@ -62,7 +62,7 @@ class Registry:
         # A worker with an empty disk has no weights to compare.
         fitting = [version for version in own if on_disk in (None, version.tags[WEIGHTS_TAG])]
         for version in fitting:
-            if has_file(self._client, version.source, MARK):
+            if has_file(self._client, str(version.source), MARK):
                 return version
         if not checkpoints.is_whole(checkpoint):
             return None
@@ -85,7 +85,7 @@ class Registry:
         round_ = next((own for own in self._state.rounds if round_key(own) == version.tags[KEY_TAG]), None)
         if round_ is None or self._left_out(round_) == int(version.tags[LEFT_OUT_TAG]):
             return False
-        files_at(self._client, version.source).delete_artifacts()
+        files_at(self._client, str(version.source)).delete_artifacts()
         self._client.delete_model_version(self._name, version.version)
         return True
 
