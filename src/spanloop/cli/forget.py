@@ -21,7 +21,5 @@ def run(args: argparse.Namespace) -> None:
             catch_up(campaign, retrain=False)
     print(f"Erased {counted(len(set(args.ids)), 'question')}. The data files cannot bring them back.")
     if trained:
-        print(
-            f"Deleted the models of {counted(trained, 'round')}. `spanloop run` trains a new one."
-        )
+        print(f"Deleted the models of {counted(trained, 'round')}. `spanloop run` trains a new one.")
     print("Copies elsewhere remain: your data files, exports, backups and Label Studio.")
