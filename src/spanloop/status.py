@@ -18,7 +18,7 @@ _READY = {
     Step.CHECK_MODEL: "The model has not been run yet.",
     Step.SAMPLE_TEST: "Test questions are to be labelled.",
     Step.SAMPLE_PROBE: "New questions have arrived, and a sample of them is to be checked.",
-    Step.REQUEST_LABELS: "A batch is ready to be trained on.",
+    Step.REQUEST_LABELS: "The batch is ready.",
     Step.FINE_TUNE: "A round is to be trained.",
     Step.EVALUATE: "A model is to be evaluated.",
     Step.PROMOTE: "Scores have changed, and the champion is to be chosen again.",
@@ -92,7 +92,7 @@ def summary(state: State) -> dict[str, Any]:
         "cost": spent.total,
         "cost_items": spent.items,
         "currency": state.config.labels.currency,
-        "seconds_per_label": spent.pace if state.config.labels.asks_people else None,
+        "seconds_per_label": spent.pace if any(label.seconds for label in state.history) else None,
         "agreement": agreed and asdict(agreed),
         "champion": champion
         and {

@@ -56,10 +56,10 @@ def _paragraphs(report: dict[str, Any]) -> list[str]:
 def _overview(report: dict[str, Any]) -> list[str]:
     cost = money(report["cost"], report["currency"])
     items = [f"{item} {amount:,.2f}" for item, amount in (report["cost_items"] or {}).items() if amount]
+    left = f" and {report['pool']:,} left in the pool" if report["pool"] else ""
     lines = [
         f"{report['name']}: {report['state'].replace('_', ' ')}",
-        f"Labels: {report['labels']:,}, with {counted(report['pending'], 'question')} open and "
-        f"{report['pool']:,} left in the pool",
+        f"Labels: {report['labels']:,}, with {counted(report['pending'], 'question')} open{left}",
         f"Cost: {cost}" + (f" ({', '.join(items)})" if items else ""),
     ]
     if report["seconds_per_label"]:
