@@ -38,6 +38,8 @@ def _advance(campaign: Campaign, rounds: int | None) -> None:
         if not checked:
             check_setup(campaign)
             checked = True
+            if state.scored:  # A killed run may have left a champion untold, which the next would replace.
+                _publish(campaign)
         else:
             finished += _take_step(campaign, state)
 
@@ -45,8 +47,7 @@ def _advance(campaign: Campaign, rounds: int | None) -> None:
 def _with_work(campaign: Campaign) -> State | None:
     state = campaign.state()
     if next_step(state) in IDLE:
-        track(campaign)
-        announce(campaign)
+        _publish(campaign)
         # Labels may have come while we trained or tracked, and their event was dropped because we ran.
         exchange_labels(campaign)
         state = campaign.state()
@@ -68,12 +69,17 @@ def _take_step(campaign: Campaign, state: State) -> bool:
             promote(campaign)
             if state.latest.id not in state.scores:
                 check_saturation(campaign)
-                track(campaign)
-                announce(campaign)
+                _publish(campaign)
                 return state.latest.number > 0
         case Step.PROMOTE:
             promote(campaign)
+            _publish(campaign)
         case Step.JUDGE_PROBE if (probe := unjudged_probe(state)) and state.champion:
             evaluate(campaign, state.champion.id, only=[probe.details["set"]])
             judge_probe(campaign)
     return False
+
+
+def _publish(campaign: Campaign) -> None:
+    track(campaign)
+    announce(campaign)

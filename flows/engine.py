@@ -49,8 +49,13 @@ def prefect_engine(workspace: Path, listener: socket.socket | None = None) -> It
 @contextmanager
 def _named_server() -> Iterator[None]:
     from prefect import get_client
+    from prefect.settings import PREFECT_CLIENT_MAX_RETRIES, temporary_settings
 
-    with get_client(sync_client=True) as client:
+    # With its retries, Prefect's client would wait minutes for a host that is silent.
+    with (
+        temporary_settings({PREFECT_CLIENT_MAX_RETRIES: 0}),
+        get_client(httpx_settings={"timeout": 15}, sync_client=True) as client,
+    ):
         client.hello()
     yield
 

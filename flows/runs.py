@@ -24,10 +24,15 @@ UNFINISHED = {"state": {"type": {"any_": ["PENDING", "RUNNING"]}}}
 @contextmanager
 def sole_run(config: str) -> Iterator[Campaign]:
     """Raises Busy if another run has the campaign."""
-    with Campaign.open(config) as campaign, campaign_lock(campaign.ledger):
-        _claim(campaign)
-        with _unattended(campaign) if deployment.id else nullcontext(), withheld():
-            yield campaign
+    try:
+        with Campaign.open(config) as campaign, campaign_lock(campaign.ledger):
+            _claim(campaign)
+            with _unattended(campaign) if deployment.id else nullcontext(), withheld():
+                yield campaign
+    except SpanloopError as error:
+        if deployment.id:
+            warn(f"spanloop: {error}")
+        raise
 
 
 def close_dead_run(campaign: Campaign) -> None:
@@ -45,7 +50,6 @@ def _unattended(campaign: Campaign) -> Iterator[None]:
     try:
         yield
     except SpanloopError as error:
-        warn(f"spanloop: {error}")
         cause = (error.original if isinstance(error, Withheld) else None) or error
         text = str(cause) if isinstance(cause, SpanloopError) else f"{type(cause).__name__}: {cause}"
         with suppress(SpanloopError), campaign.ledger.write() as db:  # The ledger may be what failed.

@@ -3,6 +3,7 @@
 import re
 import signal
 import socket
+import time
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -48,8 +49,13 @@ class Api:
     def stop_cron(self, name):
         deployment = self.deployment(name)
         path = f"deployments/{deployment['id']}/schedules/{deployment['schedules'][0]['id']}"
-        self(path, {"active": False}, "PATCH")
-        wait_for(lambda: not self.runs("SCHEDULED", "PENDING", "RUNNING"))
+
+        def stopped():  # The scheduler may be adding runs at this moment. Each change removes them.
+            self(path, {"active": False}, "PATCH")
+            time.sleep(1)
+            return not self.runs("SCHEDULED", "PENDING", "RUNNING")
+
+        wait_for(stopped)
 
     def run(self, name, **parameters):
         run = self(f"deployments/{self.deployment(name)['id']}/create_flow_run", {"parameters": parameters})

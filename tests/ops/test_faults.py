@@ -6,7 +6,18 @@ import signal
 from collections import Counter
 
 import pytest
-from ops.processes import Program, Run, fill_disk, finish, freeze, is_frozen, outcome, prefect_rows, rows
+from ops.processes import (
+    Program,
+    Run,
+    fill_disk,
+    finish,
+    free_port,
+    freeze,
+    is_frozen,
+    outcome,
+    prefect_rows,
+    rows,
+)
 
 pytestmark = pytest.mark.servers
 
@@ -90,3 +101,10 @@ def test_a_full_disk_or_a_damaged_checkpoint_costs_nothing_and_neither_does_a_mo
     assert "round 1 is missing or damaged" in finish(copy)
     assert outcome(copy) == outcome(calm)
     assert not project.folder.exists()
+
+
+def test_a_prefect_server_that_is_down_is_named_before_any_label_is_bought(new_project):
+    project = new_project(tracking=False)
+    output = finish(project, code=1, PREFECT_API_URL=f"http://ann:zqsecretzq@127.0.0.1:{free_port()}/api")
+    assert "Cannot use the Prefect server (ConnectError)" in output and "zqsecretzq" not in output
+    assert project.status()["labels_bought"] == 0

@@ -69,5 +69,5 @@ def test_a_campaign_that_is_killed_again_and_again_ends_like_an_undisturbed_one(
     states = prefect_rows(killed, "SELECT state_type FROM flow_run UNION SELECT state_type FROM task_run")
     assert set(states) == {("COMPLETED",), ("CRASHED",)}
     promoted = prefect_rows(killed, "SELECT payload FROM events WHERE event = 'spanloop.model.promoted'")
-    assert len(promoted) == len(set(promoted)) > 0
+    assert 0 < len(promoted) == len(set(promoted)) <= len(tracked(calm)["versions"])
     assert not list(killed.folder.glob("workspace/models/*/.draft-*"))
