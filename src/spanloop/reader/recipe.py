@@ -25,5 +25,5 @@ class Recipe:
 
 def suited_learning_rate(hidden_size: int, answers_questions: bool) -> float:
     """Narrow models need larger steps than wide ones, and one that knows the task needs smaller ones."""
-    rate = 2e-4 if hidden_size <= 512 else 5e-5 if hidden_size <= 768 else 2e-5
+    rate = 2.2e-4 if hidden_size <= 512 else 5e-5 if hidden_size <= 768 else 2e-5
     return rate * 0.3 if answers_questions else rate

@@ -15,8 +15,10 @@ from spanloop.reader.model import Forward, Limits, Reader
 from spanloop.reader.prediction import Progress, no_progress
 from spanloop.reader.recipe import Recipe, suited_learning_rate
 from spanloop.reader.targets import MAX_SPANS, Target, training_set
+from spanloop.reader.weights import Average, rate_groups
 
 WARM_UP = 0.1
+AVERAGE_EVERY = 3  # Steps.
 CHECK_EVERY = 50  # Reading the loss waits for the device, so not every step does.
 
 
@@ -53,15 +55,17 @@ def train(
         copies = augmented.shuffled(np.random.default_rng([seed, 1]))
         targets = chain.from_iterable(zip(targets, copies, strict=True))
 
-    # The model stays in evaluation mode: dropout costs time and gains nothing in so few steps. Word
-    # embeddings are half of a small model's weights, and few labels would move few of them.
-    reader.model.get_input_embeddings().requires_grad_(False)
-    weights = [weight for weight in reader.model.parameters() if weight.requires_grad]
+    groups = rate_groups(reader.model)
+    weights = [weight for group in groups.values() for weight in group]
+    average = Average(weights)
     losses = torch.zeros(steps, device=reader.device)
-    rate = torch.zeros((), device=reader.device)
+    peaks = peak * torch.tensor(list(groups), device=reader.device)
+    rates = torch.zeros_like(peaks)
+    # The model stays in evaluation mode: dropout costs time, and training is short.
     with reader.computing(exact=False) as forward:
         graphed = forward.packs and reader.device.type == "cuda"
-        optimiser = torch.optim.AdamW(weights, rate, weight_decay=0.01, fused=True, capturable=graphed)
+        by_rate = [{"params": own, "lr": rate} for own, rate in zip(groups.values(), rates, strict=True)]
+        optimiser = torch.optim.AdamW(by_rate, weight_decay=0.01, fused=True, capturable=graphed)
         scaler = torch.amp.GradScaler(reader.device.type, enabled=forward.half == torch.float16)
 
         def step(tensors: Tensors) -> torch.Tensor:
@@ -76,19 +80,25 @@ def train(
 
         run: Callable[[Tensors], torch.Tensor] = GraphedStep(step) if graphed else step
         for done in range(steps):
-            rate.fill_(
-                peak * min((done + 1) / (WARM_UP * steps), (steps - done) / ((1 - WARM_UP) * steps), 1)
-            )
+            torch.mul(peaks, _schedule(done, steps), out=rates)
             losses[done] = run(_tensors(forward, list(islice(targets, recipe.batch_size))))
+            if done + 1 > steps / 2 and (steps - 1 - done) % AVERAGE_EVERY == 0:
+                average.add()
             if (done + 1) % CHECK_EVERY == 0:
                 _require_finite([losses], peak)
             progress(done + 1, steps)
+    average.apply()
     _require_finite([losses, *weights], peak)
     # Some of the labels must not take back what all of them have shown, such as that answers can be long.
     earlier = reader.limits if recipe.warm else data.limits
     reader.limits = Limits(*map(max, astuple(data.limits), astuple(earlier)))
     reader.answers_questions = True  # As it would be when saved and loaded.
     return Trained(losses.tolist(), peak, data.unfit)
+
+
+def _schedule(done: int, steps: int) -> float:
+    """Up, then down to half. Averaging the second half of training stands in for the rest of the decay."""
+    return min((done + 1) / (WARM_UP * steps), 1, max((steps - done) / ((1 - WARM_UP) * steps), 0.5))
 
 
 def _tensors(forward: Forward, targets: list[Target]) -> Tensors:
