@@ -107,3 +107,11 @@ def test_a_users_strategy_is_named_by_import_path(own):
 def test_a_bad_strategy_is_refused_with_the_cause(own, name, message):
     with pytest.raises(InputError, match=message):
         keys(make_pool([6]), 2, name)
+
+
+@pytest.mark.parametrize(("competence", "skipped"), [(100, 0), (80, 10), (40, 30), (None, 25)])
+def test_learnable_skips_more_of_the_most_uncertain_the_weaker_the_model_is(competence, skipped):
+    pool = make_pool([1] * 100)
+    entropies = np.array([one.entropy for one in fake_predict(pool.fetch(pool.keys))])
+    by_entropy = pool.keys[np.argsort(-entropies)].tolist()
+    assert keys(pool, 20, "learnable", competence=competence) == by_entropy[skipped : skipped + 20]

@@ -43,7 +43,7 @@ class Comparison:
         low = max(curve.labels[0] for curve in curves.values())
         high = min(curve.labels[-1] for curve in curves.values())
         baseline_area = baseline.area(low, high)
-        outcomes = []
+        outcomes: list[Outcome] = []
         for arm, curve in curves.items():
             area, rival = curve.area(low, high), bool(outcomes)
             outcomes.append(
