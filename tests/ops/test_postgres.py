@@ -68,7 +68,7 @@ def test_a_worker_on_an_empty_disk_continues_a_campaign(new_project, postgres, t
         second = new_project("second", tracking={"uri": uri})
         finish(second)
     assert outcome(second) == outcome(calm)
-    assert rows(store, "SELECT step FROM metrics WHERE key = 'f1/test' ORDER BY step") == [(10,), (20,)]
-    assert rows(store, "SELECT count(DISTINCT run_uuid) FROM metrics WHERE key = 'f1/test'") == [(1,)]
+    points = "SELECT count(*), sum(step) FROM metrics WHERE key = 'f1/test' GROUP BY run_uuid ORDER BY 2"
+    assert rows(store, points) == [(1, 10), (1, 20), (2, 30)]  # A run for each round, and the campaign's.
     assert rows(store, "SELECT alias FROM registered_model_aliases") == [("champion",)]
     assert not list(second.folder.glob("workspace/*.db"))
