@@ -25,12 +25,13 @@ def run(args: argparse.Namespace) -> None:
         write_examples(folder / "notes.jsonl", clinic_notes(200, seed=0))
         write_examples(folder / "test-notes.jsonl", clinic_notes(50, seed=1))
         write_examples(folder / "letters.jsonl", referral_letters(20, seed=2))
+        model = str(Path(args.model).absolute()) if Path(args.model).is_dir() else args.model
         settings = {
             "name": "demo",
             "pool": "notes.jsonl",
             "test": "test-notes.jsonl",
             "unseen": {"letters": "letters.jsonl"},
-            "model": {"name": str(Path(args.model).absolute()) if Path(args.model).is_dir() else args.model},
+            "model": {"name": model, "epochs": 4},  # Half the default for so few labels, to be quick.
             "sampling": {"batch": 25},
             "labels": {"source": "oracle", "cost_per_label": 0.3},
             "stop": {"max_labels": 150, "min_gain": 0.5},
