@@ -21,4 +21,4 @@ def step(function: Callable[P, R]) -> Task[P, R]:
 
     # The ledger says what is done already, so Prefect need neither cache nor store a result, and the next
     # run is the retry. These options override a team's defaults.
-    return task(discreet, cache_policy=NO_CACHE, persist_result=False, retries=0, log_prints=False)
+    return task(cache_policy=NO_CACHE, persist_result=False, retries=0, log_prints=False)(discreet)

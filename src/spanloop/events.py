@@ -72,6 +72,7 @@ def failure(error: Exception) -> str:
 def _news(state: State) -> Iterator[tuple[str, float, dict[str, Any]]]:
     """Each event's name, the time at which its batch or round was opened, and its payload."""
     step = next_step(state)
+    payload: dict[str, Any]
     if step is Step.WAIT and (batch := state.open_batch):
         done, size = progress(state, batch)
         payload = {"batch": batch.id, "role": batch.role, "questions": size, "done": done}

@@ -1,6 +1,8 @@
 """Where the model runs, and in what precision."""
 
+import ctypes
 import gc
+import platform
 
 import torch
 
@@ -38,6 +40,8 @@ def to_device(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
 
 def release_memory(device: torch.device) -> None:
     gc.collect()
+    if platform.libc_ver()[0] == "glibc":  # It would keep the freed tensors' pages for itself.
+        ctypes.CDLL(None).malloc_trim(0)
     if device.type == "cuda":
         # cuBLAS keeps a workspace for every stream that it has seen, and has no public way to drop them.
         torch._C._cuda_clearCublasWorkspaces()
