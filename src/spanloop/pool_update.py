@@ -63,7 +63,8 @@ class PoolUpdate:
 
     def _apply(self, db: Transaction, chunk: Sequence[Example]) -> None:
         former = pool.fetch(db, [self._gone[e.id].id for e in chunk if e.id in self._gone])
-        new, changed, asked, displaced = [], {}, {}, []
+        asked: dict[int, Example] = {}
+        new, changed, displaced = [], {}, []
         for example in chunk:
             version, key = pool.version(example), question_key(example)
             self._sum += version

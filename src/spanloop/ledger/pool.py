@@ -14,7 +14,6 @@ from spanloop.ledger.database import Transaction
 from spanloop.ledger.labels import answers_from_json, answers_to_json
 from spanloop.ledger.schema import asks, contexts, gold, questions, test_questions
 
-
 _context_digest = lru_cache(maxsize=8)(digest)  # Questions on one passage come together.
 
 
