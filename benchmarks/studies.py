@@ -1,4 +1,4 @@
-"""The studies of docs/results.md, each one a call of `spanloop compare`.
+"""The studies that docs/results.md lists, each one a call of `spanloop compare`.
 
     python benchmarks/studies.py DATA STUDY [--seeds N] [--gpu] [--workspace FOLDER]
 

@@ -44,7 +44,7 @@ class Curve:
         by_seed = scores.mean(axis=2)
         draws = resampled_means(scores.mean(axis=0).T, contexts, DRAWS) + _seed_errors(by_seed)
         labels = np.mean([[one.labels for one in run] for run in padded], axis=0)
-        return cls(labels, np.vstack([by_seed.mean(axis=0), draws]), len(runs))
+        return cls(labels, np.vstack([by_seed.mean(axis=0), draws.clip(0, 100)]), len(runs))
 
     def area(self, low: float, high: float) -> np.ndarray:
         """The mean height of the curve from `low` to `high` labels; its last point, if that is no range."""
