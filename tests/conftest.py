@@ -59,6 +59,14 @@ def prefect_server(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True)
+def prefect_only_on_request(request, monkeypatch):
+    """A test must not depend on whether an earlier one has started the server."""
+    if "prefect_server" not in request.fixturenames:
+        monkeypatch.delenv("PREFECT_API_URL", raising=False)
+        monkeypatch.delenv("PREFECT_API_AUTH_STRING", raising=False)
+
+
 @pytest.fixture
 def unstarted(tmp_path, capsys):
     """A project for tests that run no flow: it loads neither Prefect nor a model."""

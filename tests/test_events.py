@@ -20,7 +20,6 @@ def posts(monkeypatch):
         return httpx.Response(503 if "/down" in url else 204, request=made[-1][0])
 
     monkeypatch.setattr(httpx, "post", post)
-    monkeypatch.delenv("PREFECT_API_AUTH_STRING", raising=False)
     return made
 
 
