@@ -47,10 +47,13 @@ def standing(state: State) -> Standing:
         return _waiting(state)
     if step is Step.STOP:
         decision = decide(state)
+        how = _TO_GO_ON[decision.rule or "pool"]
+        if decision.rule == "pool" and state.arrived:
+            how = "set stop.probe to 0, which takes the new questions unchecked"
         use = "Use the model with `spanloop predict`, or see the charts with `spanloop ui`. " * bool(
             state.champion
         )
-        return Standing("stopped", decision.sentence, f"{use}To go on, {_TO_GO_ON[decision.rule or 'pool']}.")
+        return Standing("stopped", decision.sentence, f"{use}To go on, {how}.")
     reason = decide(state).sentence if step is Step.SAMPLE_BATCH else _READY[step]
     return Standing("ready", reason, "Go on with `spanloop run`.")
 

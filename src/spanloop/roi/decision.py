@@ -53,7 +53,8 @@ def _stop(state: State, verdicts: dict[str, Verdict], batch: int) -> tuple[str, 
         return "target_f1", f"Stop: F1 {state.points[-1].f1:.1f} meets target_f1 ({stop.target_f1:g})."
     if not state.remaining:
         capped = " that per_context and max_contexts allow" if state.free > state.arrived else ""
-        return "pool", f"Stop: the pool is exhausted; every question{capped} has been asked."
+        earlier = "earlier " if state.arrived else ""
+        return "pool", f"Stop: the pool is exhausted; every {earlier}question{capped} has been asked."
 
     watched = [own for own in verdicts.values() if own.watched]
     if watched and all(name in verdicts for name in stop.watch):
