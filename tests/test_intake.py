@@ -10,6 +10,7 @@ from sqlalchemy import func, select
 from spanloop.data import write_examples
 from spanloop.demo.sample import clinic_notes, referral_letters
 from spanloop.ledger import given_sets, pool, schema
+from spanloop.roi.decision import decide
 
 
 @pytest.fixture
@@ -58,6 +59,11 @@ def test_pool_questions_that_a_test_set_shares_are_left_out_and_counted(files, b
     assert len(questions(files)) == len(POOL) - 16 - left_out
     take_in(files.set(unseen={"news": "test.jsonl"}))
     assert len(questions(files)) == len(POOL) - 16
+
+
+def test_a_pool_that_is_all_test_data_says_so(files):
+    take_in(files.set(test="pool.jsonl"))
+    assert "overlaps a test set" in decide(files.state()).sentence
 
 
 def test_a_new_file_adds_its_questions_and_repeats_none(files):

@@ -51,6 +51,11 @@ def _stop(state: State, verdicts: dict[str, Verdict], batch: int) -> tuple[str, 
     stop = state.config.stop
     if stop.target_f1 is not None and state.points and state.points[-1].f1 >= stop.target_f1:
         return "target_f1", f"Stop: F1 {state.points[-1].f1:.1f} meets target_f1 ({stop.target_f1:g})."
+    if not state.free and not state.asks:
+        return (
+            "pool",
+            "Stop: no question is left to ask, as all of the pool overlaps a test set (see holdout.by).",
+        )
     if not state.remaining:
         capped = " that per_context and max_contexts allow" if state.free > state.arrived else ""
         earlier = "earlier " if state.arrived else ""
