@@ -6,8 +6,8 @@
 
 rounds  Ten rounds of 100, against the paper's protocol on the stock recipe, whose time is computed from the
         rates in the output of `speed.py --json`. Then the quick commands on that campaign.
-scale   Loads an invented pool of a million questions and runs a round that ranks candidates.
-memory  The resident memory after each of twenty rounds.
+scale   Loads an invented pool of a million questions and runs two short rounds, the second of which ranks.
+memory  The resident memory after each of twenty short rounds.
 """
 
 import argparse
@@ -31,8 +31,8 @@ STOCK_EPOCHS = 2
 SPANLOOP = [sys.executable, "-m", "spanloop"]
 
 
-def configure(folder, args, **settings):
-    model = {"name": MODEL, "retrain": args.retrain}
+def configure(folder, args, epochs=None, **settings):
+    model = {"name": MODEL, "retrain": args.retrain, "epochs": epochs}
     (folder / "spanloop.yaml").write_text(yaml.safe_dump({"model": model, **settings}))
 
 
@@ -76,8 +76,8 @@ def rounds(folder, args):
 
 def scale(folder, args):
     write_examples(folder / "pool.jsonl", invented(args.size))
-    stop = {"max_labels": 300}
-    configure(folder, args, pool="pool.jsonl", holdout={"size": 100}, sampling={"batch": 100}, stop=stop)
+    small = {"holdout": {"size": 50}, "sampling": {"batch": 50}, "stop": {"max_labels": 150}}
+    configure(folder, args, epochs=1, pool="pool.jsonl", **small)
     result = {"file_gb": (folder / "pool.jsonl").stat().st_size / 1e9}
     result["load_seconds"], result["load_gb"] = timed(folder, "run", "--rounds", "0")
     result["ledger_gb"] = (folder / "workspace" / "ledger.db").stat().st_size / 1e9
@@ -86,9 +86,9 @@ def scale(folder, args):
 
 
 def memory(folder, args):
-    test = {"path": str(args.test.absolute()), "limit": 100}
+    test = {"path": str(args.test.absolute()), "limit": 50}
     stop = {"max_labels": 200, "saturation": False}
-    configure(folder, args, pool=str(args.pool.absolute()), test=test, sampling={"batch": 10}, stop=stop)
+    configure(folder, args, 1, pool=str(args.pool.absolute()), test=test, sampling={"batch": 10}, stop=stop)
     with subprocess.Popen([*SPANLOOP, "run"], cwd=folder, stdout=subprocess.PIPE, text=True) as run:
         process = psutil.Process(run.pid)
         return {

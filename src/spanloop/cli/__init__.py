@@ -10,6 +10,7 @@ from importlib import import_module
 from keyword import iskeyword
 from typing import Any
 
+from spanloop.cli.loading import loading
 from spanloop.environment import NO_CHATTER, NO_TELEMETRY, set_defaults
 from spanloop.errors import InputError, SpanloopError
 
@@ -78,7 +79,8 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         if name not in ("demo", "check", "score"):
             command.add_argument("--config", default=argparse.SUPPRESS, **config)
         if name in argv:
-            module = import_module(f"spanloop.cli.{name}{'_' * iskeyword(name)}")
+            with loading():
+                module = import_module(f"spanloop.cli.{name}{'_' * iskeyword(name)}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     return parser.parse_args(argv or ["--help"])

@@ -1,12 +1,11 @@
 """`spanloop run`: advance the campaign as far as it can go."""
 
 import argparse
-import gc
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
 from spanloop.campaign import IDLE, Campaign, next_step
+from spanloop.cli.loading import loading
 from spanloop.console import progress_bar, say
 from spanloop.errors import InputError
 from spanloop.events import announce_news
@@ -50,7 +49,7 @@ def _advance(campaign: Campaign, rounds: int | None) -> None:
         announce_news(campaign)
         return
     with ExitStack() as stack:
-        with _loading():
+        with loading():
             from spanloop.flows.engine import prefect_engine
 
             if not idle:
@@ -64,17 +63,6 @@ def _advance(campaign: Campaign, rounds: int | None) -> None:
         _note_open(campaign, True)
         run_campaign(str(campaign.config.file), rounds)
     _note_open(campaign, None)
-
-
-@contextmanager
-def _loading() -> Iterator[None]:
-    """Imports make a million objects that stay. The collector need not go through them again and again."""
-    gc.disable()
-    try:
-        yield
-        gc.freeze()
-    finally:
-        gc.enable()
 
 
 def _note_open(campaign: Campaign, is_open: bool | None) -> None:
