@@ -4,6 +4,7 @@ import argparse
 import io
 import os
 import sys
+import threading
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
@@ -46,6 +47,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             return args.run(args) or 0
     except KeyboardInterrupt:
         print("\nInterrupted. No label is lost; run the same command again to resume.", file=sys.stderr)
+        if argv is None:  # The process is ours to end.
+            _exit_soon(130)
         return 130
     except BrokenPipeError:  # As in `spanloop status | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -55,6 +58,13 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise
         print(f"spanloop: {_message(error)}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
+
+
+def _exit_soon(code: int) -> None:
+    """After an interrupt, Python's shutdown can wait for ever on Prefect's threads."""
+    timer = threading.Timer(3, os._exit, [code])
+    timer.daemon = True
+    timer.start()
 
 
 def _message(error: Exception) -> str:
