@@ -24,9 +24,9 @@ def open_study(
 
 @step
 def simulate_arm(study: Study, name: str, seed: int) -> None:
-    title, record = f"{name}, seed {seed}", study.record(name, seed)
+    title, arm, record = f"{name}, seed {seed}", study.arms[name], study.record(name, seed)
     rounds = simulate(
-        study.arms[name], study.data, seed, record, lambda doing: progress_bar(f"{title}: {doing}")
+        arm, study.data, seed, record, lambda doing: progress_bar(f"{title}: {doing}"), study.first_round
     )
     for finished in rounds:
         say(f"{title}: F1 {fmean(finished.f1[TEST]):.1f} with {counted(finished.labels, 'label')}.")

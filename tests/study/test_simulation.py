@@ -62,6 +62,26 @@ def test_arms_share_the_first_round_of_their_seed(arm, tmp_path):
     assert set(entropy[1].picks) != set(context[1].picks)
 
 
+def test_a_shared_first_round_is_trained_once_and_changes_no_result(arm, tmp_path, trainings):
+    arm = replace(arm, goals=(8, 16))
+    slower = replace(arm, recipe=Recipe(epochs=2, learning_rate=0.001))
+    jobs = [(replace(arm, warm=True), 0), (replace(arm, warm=True, strategy="margin"), 0), (arm, 0)]
+    jobs += [(arm, 1), (slower, 1)]
+
+    def run(name, shared):
+        trainings.clear()
+        paths = [tmp_path / f"{name}{number}.json" for number in range(len(jobs))]
+        runs = [
+            list(simulate(own, DATA, seed, path, shared=shared))
+            for (own, seed), path in zip(jobs, paths, strict=True)
+        ]
+        return runs, len(trainings)
+
+    alone, together = run("alone", None), run("together", learner.FirstRound())
+    assert together[0] == alone[0]
+    assert (alone[1], together[1]) == (10, 8)
+
+
 def test_a_checkpoint_that_answers_is_scored_first_and_chooses_the_first_batch(arm, tiny_reader, tmp_path):
     arm = replace(arm, model=str(tiny_reader), goals=(8,))
     entropy = list(simulate(arm, DATA, 0, tmp_path / "entropy.json"))

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
-from dataclasses import replace
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 
 from spanloop.augment import augment
 from spanloop.example import Example, Question, short_hash
@@ -22,6 +23,15 @@ def no_bar(description: str) -> AbstractContextManager[Progress]:
     return nullcontext(no_progress)
 
 
+@dataclass
+class FirstRound:
+    """The latest first round that any arm ran. The arms of a seed begin alike, and need not repeat it."""
+
+    key: object = None
+    reader: Reader | None = None
+    f1: dict[str, list[float]] = field(default_factory=dict)
+
+
 class Learner(ExitStack):
     def __init__(self, arm: Arm, data: Data, seed: int, batches: list[list[int]], bar: Bar) -> None:
         super().__init__()
@@ -38,11 +48,29 @@ class Learner(ExitStack):
         with self._bar("choosing") as progress:
             return predict(reader, questions, exact=False, progress=progress)
 
-    def f1(self, test: str) -> list[float]:
-        reader, examples = self.trained(), self._data.tests[test]
-        with self._bar(f"scoring on {test}") as progress:
-            predictions = predict(reader, [one.without_answers() for one in examples], progress=progress)
-        return list(question_scores(examples, [one.text for one in predictions])[:, 1].round(1).tolist())
+    def f1(self) -> dict[str, list[float]]:
+        """Test set -> one score a question."""
+        reader, scores = self.trained(), {}
+        for test, examples in self._data.tests.items():
+            with self._bar(f"scoring on {test}") as progress:
+                predictions = predict(reader, [one.without_answers() for one in examples], progress=progress)
+            scores[test] = (
+                question_scores(examples, [one.text for one in predictions])[:, 1].round(1).tolist()
+            )
+        return scores
+
+    def first_f1(self, shared: FirstRound) -> dict[str, list[float]]:
+        """The same for the first round, from `shared` if that began as this arm does."""
+        arm = self._arm
+        training = (arm.recipe, arm.eda, self._seed, self.batches[0]) if self.batches else None
+        key = (arm.model, arm.max_length, arm.device, training)
+        if shared.reader and shared.key == key:
+            self.close()
+            # A copy, since a warm start trains it further.
+            self._reader, self._learned = self.enter_context(deepcopy(shared.reader)), len(self.batches)
+        else:
+            shared.key, shared.f1, shared.reader = key, self.f1(), deepcopy(self.trained())
+        return shared.f1
 
     def trained(self) -> Reader:
         """The model of all the batches so far."""

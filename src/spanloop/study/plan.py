@@ -24,6 +24,7 @@ from spanloop.study.arm import Arm
 from spanloop.study.comparison import Comparison
 from spanloop.study.curves import Curve
 from spanloop.study.gold import read_gold
+from spanloop.study.learner import FirstRound
 from spanloop.study.record import Round, read_rounds
 
 BASELINE = "random"
@@ -72,6 +73,7 @@ class Study:
         self.config = config
         self.folder = config.folder / "compare" / config.name
         self.data = read_gold(config)
+        self.first_round = FirstRound()
         size = len(self.data.pool)
         budget = DEFAULT_ROUNDS * config.sampling.batch_size(size)
         self.arms = {name: _arm(own, _goals(own, size, labels, budget)) for name, own in configs.items()}

@@ -10,17 +10,19 @@ import numpy as np
 from spanloop.example import passage_key
 from spanloop.sampling import Pool, select
 from spanloop.study.arm import Arm, Data
-from spanloop.study.learner import Bar, Learner, no_bar
+from spanloop.study.learner import Bar, FirstRound, Learner, no_bar
 from spanloop.study.record import Round, read_rounds, write_rounds
 
 
-def simulate(arm: Arm, data: Data, seed: int, path: Path, bar: Bar = no_bar) -> Iterator[Round]:
+def simulate(
+    arm: Arm, data: Data, seed: int, path: Path, bar: Bar = no_bar, shared: FirstRound | None = None
+) -> Iterator[Round]:
     """Run the rounds that the file lacks, and yield each one once it is saved."""
     rounds = read_rounds(path)
     with Learner(arm, data, seed, [one.picks for one in rounds if one.picks], bar) as learner:
 
         def finish(picks: list[int]) -> Round:
-            scores = {name: learner.f1(name) for name in data.tests}
+            scores = learner.first_f1(shared) if shared and not rounds else learner.f1()
             rounds.append(Round(sum(map(len, learner.batches)), picks, scores))
             write_rounds(path, rounds)
             return rounds[-1]
