@@ -24,7 +24,8 @@ def test_packed_attention_and_its_gradients_equal_masked_attention(dtype, tolera
     assert torch.allclose(*gradients, atol=tolerance)
 
 
-def test_onednn_linears_compute_the_same_and_leave_the_model_trainable():
+def test_onednn_linears_compute_the_same_and_leave_the_model_trainable(monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_f": True})
     model = torch.nn.Sequential(torch.nn.Linear(8, 6), torch.nn.Linear(6, 2, bias=False))
     inputs = torch.linspace(-1, 1, 120).view(3, 8, 5).mT
     with torch.no_grad(), onednn_linears(model, None):

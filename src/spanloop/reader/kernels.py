@@ -55,12 +55,14 @@ AttentionInterface.register(PACKED_ATTENTION, _packed_attention)
 
 @contextmanager
 def onednn_linears(model: torch.nn.Module, half: torch.dtype | None) -> Iterator[None]:
-    """For inference on a CPU. In fp32 torch would use MKL, which has half this speed on AMD processors."""
+    """For inference on a CPU. In fp32 torch would use MKL, which leaves an AMD processor's AVX-512 idle."""
     dtype = half or torch.float32
+    # With AVX2 alone, MKL is the faster.
+    faster = torch.backends.mkldnn.is_available() and torch.cpu.get_capabilities().get("avx512_f")
     linears = [
         module
         for module in model.modules()
-        if type(module) is torch.nn.Linear and module.weight.is_cpu and torch.backends.mkldnn.is_available()
+        if faster and type(module) is torch.nn.Linear and module.weight.is_cpu
     ]
     for linear in linears:
         bias = None if linear.bias is None else linear.bias.to(dtype)
