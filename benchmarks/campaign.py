@@ -71,7 +71,8 @@ def rounds(folder, args):
     scored = sum(pool - count for count in labels[:-1]) + len(labels) * found["test_labels"]
     stock = STOCK_EPOCHS * sum(labels) / train + scored / score
     result = {"seconds": seconds, "stock_seconds": stock, "speed_up": stock / seconds, "peak_gb": peak}
-    return result | {"f1": found["rounds"][-1]["f1"]["test"]} | quick_commands(folder)
+    curve = {row["labels"]: round(row["f1"]["test"], 2) for row in found["rounds"]}
+    return result | {"f1": curve} | quick_commands(folder)
 
 
 def scale(folder, args):

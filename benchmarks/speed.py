@@ -25,21 +25,27 @@ import transformers
 from trainer_baseline import Baseline
 
 from spanloop import read_examples
-from spanloop.example import Example
+from spanloop.example import Example, Question
 from spanloop.reader.device import choose_device, describe, half_precision
 from spanloop.reader.evaluation import question_scores
 from spanloop.reader.inference import predict
 from spanloop.reader.kernels import onednn_linears
 from spanloop.reader.model import Reader
+from spanloop.reader.prediction import Prediction
 from spanloop.reader.recipe import Recipe, suited_learning_rate
+from spanloop.reader.replay import warm_start
 from spanloop.reader.training import train
+from spanloop.sampling import Pool, select
+from spanloop.sampling.selection import CANDIDATES_PER_PICK
 
 ARMS = ("stock", "tuned", "spanloop")
 WARM_UP = 4  # Questions.
 SEEDS = (0, 1, 2)
+F1_ARMS = ("tuned", "spanloop", "warm")
 F1_LABELS = 800
 F1_QUESTIONS = 2000
 PICKS_LABELS = 200
+WARM_BATCH = 100
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -53,7 +59,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--train", type=int, default=96, help="questions to train on in a turn")
     parser.add_argument("--score", type=int, default=192, help="questions to score in a turn")
     parser.add_argument("--turns", type=int, default=2, help="0 leaves the timing out")
-    parser.add_argument("--f1", metavar="TEST", help=f"also compare F1 at {F1_LABELS} labels with tuned's")
+    parser.add_argument("--f1", metavar="TEST", help="also compare F1 with tuned's and with warm starts'")
     parser.add_argument("--picks", type=int, metavar="N", help="also compare 16-bit and exact picks among N")
     return parser.parse_args()
 
@@ -144,32 +150,44 @@ def timings(args: argparse.Namespace, examples: list[Example]) -> dict[str, Any]
     return result
 
 
-def f1_scores(args: argparse.Namespace, examples: list[Example]) -> dict[str, list[float]]:
-    """A seed draws the labels, the span head and the order of training, the same for both arms."""
-    test = shuffled(read_examples(args.f1), 0)[:F1_QUESTIONS]
-    scores = defaultdict(list)
-    for seed in SEEDS:
-        labels, answers = shuffled(examples, seed)[:F1_LABELS], {}
-        with Reader.load(args.model, args.device, seed=seed) as reader:
+def trained_f1(arm: str, seed: int, args: argparse.Namespace, examples: list[Example]) -> float:
+    """A seed draws the labels, the span head and the order of training, the same for all arms."""
+    labels, test = shuffled(examples, seed)[:F1_LABELS], shuffled(read_examples(args.f1), 0)[:F1_QUESTIONS]
+    with Reader.load(args.model, args.device, seed=seed) as reader:
+        if arm == "tuned":
             tuned = baseline(reader, args, tuned=True)
             tuned.train(labels, 2, learning_rate(reader), seed)
-            answers["f1_tuned"] = tuned.predict(test)
-        with Reader.load(args.model, args.device, seed=seed) as reader:
-            train(reader, labels, Recipe(), seed=seed)
-            answers["f1_spanloop"] = [p.text for p in predict(reader, [e.without_answers() for e in test])]
-        for name, texts in answers.items():
-            scores[name].append(round(float(question_scores(test, texts)[:, 1].mean()), 2))
-    return scores
+            answers = tuned.predict(test)
+        else:
+            batch = WARM_BATCH if arm == "warm" else F1_LABELS
+            train(reader, labels[:batch], Recipe(), seed=seed)
+            for old in range(batch, F1_LABELS, batch):
+                replayed, recipe = warm_start(labels[old : old + batch], labels[:old], Recipe(), seed + old)
+                train(reader, replayed, recipe, seed=seed + old)
+            answers = [p.text for p in predict(reader, [example.without_answers() for example in test])]
+    f1 = round(float(question_scores(test, answers)[:, 1].mean()), 2)
+    print(f"{arm}, seed {seed}: F1 {f1}", file=sys.stderr)
+    return f1
 
 
-def same_picks(args: argparse.Namespace, examples: list[Example]) -> float:
-    """The share of the exact path's picks, the tenth of highest entropy, that the 16-bit path makes too."""
+def same_picks(args: argparse.Namespace, examples: list[Example]) -> dict[str, float]:
+    """The share of the exact path's picks that the 16-bit path makes too, by strategy."""
     pool = [example.without_answers() for example in examples[-args.picks :]]
     with Reader.load(args.model, args.device) as reader:
-        train(reader, examples[:PICKS_LABELS], Recipe(epochs=2), seed=0)
-        entropies = [[p.entropy for p in predict(reader, pool, exact=exact)] for exact in (True, False)]
-    exact, fast = np.argsort(entropies)[:, -(len(pool) // 10) :]
-    return float(np.isin(exact, fast).mean())
+        if not reader.answers_questions:
+            train(reader, examples[:PICKS_LABELS], Recipe(epochs=2), seed=0)
+        paths = [dict(zip(pool, predict(reader, pool, exact=exact), strict=True)) for exact in (True, False)]
+    keys = np.arange(len(pool))
+    candidates = Pool(keys, keys, {}, lambda keys: [pool[key] for key in keys])
+    choose = partial(select, candidates, len(pool) // CANDIDATES_PER_PICK, seed=0)
+
+    def picks(strategy: str, path: dict[Question, Prediction]) -> list[int]:
+        return [pick.key for pick in choose(strategy=strategy, predict=lambda own: [path[q] for q in own])]
+
+    return {
+        f"same_picks_{strategy}": float(np.isin(*(picks(strategy, path) for path in paths)).mean())
+        for strategy in ("entropy", "margin", "learnable")
+    }
 
 
 def shuffled(examples: list[Example], seed: int) -> list[Example]:
@@ -198,9 +216,10 @@ def main() -> None:
         if args.turns:
             result |= timings(args, examples)
         if args.f1:
-            result |= f1_scores(args, examples)
+            for arm in F1_ARMS:
+                result[f"f1_{arm}"] = [trained_f1(arm, seed, args, examples) for seed in SEEDS]
         if args.picks:
-            result["same_picks"] = same_picks(args, examples)
+            result |= same_picks(args, examples)
     result = {name: round(value, 3) if isinstance(value, float) else value for name, value in result.items()}
     print(json.dumps(result) if args.json else "\n".join(f"{name:28}{result[name]}" for name in result))
 
