@@ -1,13 +1,14 @@
 """The studies that docs/results.md lists, each one a call of `spanloop compare`.
 
-    python benchmarks/studies.py DATA STUDY [--seeds N] [--gpu] [--workspace FOLDER]
+    python benchmarks/studies.py DATA STUDY [--gpu] [--published] [--workspace FOLDER] [OPTION ...]
 
-DATA is the folder of public data sets that docs/development.md lists. A study that is interrupted goes on
-where it stopped.
+DATA is the folder of public data sets that docs/development.md lists. Further options, such as `--seeds 5`,
+go to `compare`. A study that is interrupted goes on where it stopped.
 """
 
 import argparse
 import shlex
+import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -37,7 +38,9 @@ FILES = {
     "amazon": "amazon.json.gz",
     "covid": "covid-qa-abridged.json.gz",
 }
+PAPERS = "random,entropy,difficulty,context"
 REVIEWS = "reviews.jsonl"
+PUBLISHED = Path(__file__).with_name("runs")  # The saved rounds behind docs/results.md, by study.
 
 
 def studies(data: Path, gpu: bool) -> dict[str, tuple[dict[str, Any], str]]:
@@ -56,6 +59,7 @@ def studies(data: Path, gpu: bool) -> dict[str, tuple[dict[str, Any], str]]:
     def arm(name: str, **sampling: object) -> str:
         return f"--arm '{name}' " + "".join(f"sampling.{key}={value} " for key, value in sampling.items())
 
+    reference = "" if gpu else "--no-reference"  # On a CPU, the whole pool's model is too slow.
     cold = {
         "model": {"name": BERT if gpu else MINILM, "retrain": "restart"},
         "sampling": {"strategy": "random"},
@@ -63,31 +67,30 @@ def studies(data: Path, gpu: bool) -> dict[str, tuple[dict[str, Any], str]]:
     squad = cold | {"pool": sample("squad-train"), "test": sample("squad-dev", 1000)}
     reviews = cold | {"pool": REVIEWS, "holdout": {"size": 1000}}
     reviews["model"] = {"name": DEFAULT_MODEL, "retrain": "restart"}
-    retraining = (
-        f"--arm restart --arm warm model.retrain=warm {labels(*range(100, 1001, 100))} --no-reference"
-    )
     return {
         "strategies": (
             squad | unseen(200, "hotpotqa", "amazon"),
-            f"--strategies random,entropy,difficulty,context,margin,default {labels(200, 400, 600, 800)}",
+            f"--strategies {PAPERS},default {labels(200, 400, 600, 800)} {reference}",
         ),
         "saturation": (
             squad
             | {"pool": sample("squad-train", 4000)}
             | unseen(500, "hotpotqa", "triviaqa", "natural-questions", "amazon"),
-            f"--strategies random {labels(250, 500, 1000, 2000, 4000)}",
+            f"--strategies random {labels(250, 500, 1000, 2000, 4000)} --seeds 1",
         ),
-        "adapting": (reviews, f"--strategies random,entropy,default {labels(100, 200, 300)}"),
+        "adapting": (reviews, f"--strategies random,default {labels(100, 200, 300)} {reference}"),
+        "adapting-nq": (
+            reviews | {"pool": sample("natural-questions"), "holdout": {"size": 500}},
+            "--strategies random,default --labels 100 --no-reference",
+        ),
         "case-study": (
             cold | {"pool": sample("covid"), "holdout": {"size": 1000}},
             arm("10 on 20", per_context=10, max_contexts=20)
             + arm("5 on 40", per_context=5, max_contexts=40)
             + arm("5 on 40 by entropy", per_context=5, max_contexts=40, strategy="entropy", candidates="all")
-            + "--labels 40,120,200",
+            + "--labels 40,120,200 --seeds 1",
         ),
         "eda": (squad, f"--arm plain --arm eda augment.eda=true {labels(100, 400)} --no-reference"),
-        "retraining": (squad, retraining),
-        "retraining-adapted": (reviews, retraining),
         "models": (
             reviews,
             " ".join(f"--arm {name} model.name={model}" for name, model in MODELS.items())
@@ -110,15 +113,16 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("study", choices=studies(Path(), gpu=False))
-    parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--gpu", action="store_true", help="bert-base for MiniLM, and three times the data")
+    parser.add_argument("--published", action="store_true", help="run only what benchmarks/runs lacks")
     parser.add_argument("--workspace", type=Path, default=Path("workspace/studies"))
-    args = parser.parse_args()
+    args, options = parser.parse_known_args()
     settings, arguments = studies(args.data.absolute(), args.gpu)[args.study]
     campaign = write_campaign(args.study, settings, args.data, args.workspace)
-    return cli.main(
-        ["compare", "--config", str(campaign), "--seeds", str(args.seeds), *shlex.split(arguments)]
-    )
+    if args.published and (PUBLISHED / args.study).is_dir():
+        runs = args.workspace / "compare" / args.study / "runs"
+        shutil.copytree(PUBLISHED / args.study, runs, dirs_exist_ok=True)
+    return cli.main(["compare", "--config", str(campaign), *shlex.split(arguments), *options])
 
 
 if __name__ == "__main__":
