@@ -80,7 +80,7 @@ def studies(data: Path, gpu: bool) -> dict[str, tuple[dict[str, Any], str]]:
         ),
         "adapting": (reviews, f"--strategies random,default {labels(100, 200, 300)} {reference}"),
         "adapting-nq": (
-            reviews | {"pool": sample("natural-questions"), "holdout": {"size": 500}},
+            reviews | {"pool": sample("natural-questions"), "holdout": {}},
             "--strategies random,default --labels 100 --no-reference",
         ),
         "case-study": (
