@@ -150,9 +150,11 @@ def timings(args: argparse.Namespace, examples: list[Example]) -> dict[str, Any]
     return result
 
 
-def trained_f1(arm: str, seed: int, args: argparse.Namespace, examples: list[Example]) -> float:
+def trained_f1(
+    arm: str, seed: int, args: argparse.Namespace, examples: list[Example], test: list[Example]
+) -> float:
     """A seed draws the labels, the span head and the order of training, the same for all arms."""
-    labels, test = shuffled(examples, seed)[:F1_LABELS], shuffled(read_examples(args.f1), 0)[:F1_QUESTIONS]
+    labels = shuffled(examples, seed)[:F1_LABELS]
     with Reader.load(args.model, args.device, seed=seed) as reader:
         if arm == "tuned":
             tuned = baseline(reader, args, tuned=True)
@@ -216,8 +218,9 @@ def main() -> None:
         if args.turns:
             result |= timings(args, examples)
         if args.f1:
+            test = shuffled(read_examples(args.f1), 0)[:F1_QUESTIONS]
             for arm in F1_ARMS:
-                result[f"f1_{arm}"] = [trained_f1(arm, seed, args, examples) for seed in SEEDS]
+                result[f"f1_{arm}"] = [trained_f1(arm, seed, args, examples, test) for seed in SEEDS]
         if args.picks:
             result |= same_picks(args, examples)
     result = {name: round(value, 3) if isinstance(value, float) else value for name, value in result.items()}
