@@ -119,9 +119,12 @@ def main() -> int:
     args, options = parser.parse_known_args()
     settings, arguments = studies(args.data.absolute(), args.gpu)[args.study]
     campaign = write_campaign(args.study, settings, args.data, args.workspace)
-    if args.published and (PUBLISHED / args.study).is_dir():
+    if args.published:
         runs = args.workspace / "compare" / args.study / "runs"
-        shutil.copytree(PUBLISHED / args.study, runs, dirs_exist_ok=True)
+        runs.mkdir(parents=True, exist_ok=True)
+        for record in (PUBLISHED / args.study).glob("*.json"):
+            if not (runs / record.name).exists():  # The workspace's own may have further rounds.
+                shutil.copy(record, runs)
     return cli.main(["compare", "--config", str(campaign), *shlex.split(arguments), *options])
 
 
