@@ -63,8 +63,15 @@ def test_text_with_nothing_to_edit_has_no_variants(text, operation):
 @pytest.mark.parametrize(
     "text", ["Wo ist die Katze, und war sie nicht hier?", "Le chat dort dans une pièce."]
 )
-def test_other_languages_get_no_english_synonyms(text, wordnet):
-    assert eda(text, operations=["synonym", "insert"]) == []
+def test_other_languages_are_left_alone(text, wordnet):
+    assert eda(text) == []
+    assert augment([replace(EXAMPLE, question=text)], seed=0) == []
+
+
+def test_a_name_after_an_abbreviation_stays(wordnet):
+    found = eda("We saw Dr. Rash and U.S. Patient in stage iv of the large trial.", alpha=1, n_aug=20)
+    assert len(found) == 20
+    assert all(" Rash " in one and " Patient " in one and " iv " in one for one in found)
 
 
 def test_a_very_long_passage_with_no_full_stop(operation):

@@ -40,6 +40,11 @@ class Editor:
             if word.movable:
                 self._movable[word.sentence].append(word)
 
+    def reads_as_english(self) -> bool:
+        """It takes most of the words, since WordNet also knows German "die" and French "chat"."""
+        words = [word.text.lower() for word in self._words if len(word.text) > 2]
+        return sum(map(is_english, words)) >= _ENGLISH_SHARE * len(words)
+
     def variant(self, operation: Operation, rng: Random) -> tuple[str, tuple[Answer, ...]]:
         """The edited text, which may equal the original, and the answers at their new offsets."""
         propose = {
@@ -57,10 +62,8 @@ class Editor:
 
     @cached_property
     def _with_synonyms(self) -> list[Word]:
-        # WordNet takes shorter words for abbreviations, and German "die" or French "chat" for English.
+        # WordNet takes shorter words for abbreviations.
         words = [word for word in self._words if len(word.text) > 2]
-        if sum(is_english(word.text.lower()) for word in words) < _ENGLISH_SHARE * len(words):
-            return []
         return [word for word in words if word.text.lower() not in STOP_WORDS and synonyms(word.text)]
 
     def _synonym(self, rng: Random) -> list[Edit]:

@@ -29,6 +29,8 @@ def eda(
     """Up to `n_aug` distinct variants of the text, each with about `alpha` of its words changed."""
     chosen = _prepare(alpha, n_aug, operations)
     editor, rng = Editor(text, alpha), Random(digest(seed, text))
+    if _is_foreign(chosen, editor):
+        return []
     return _distinct(lambda operation: editor.variant(operation, rng)[0], text, n_aug, chosen, rng)
 
 
@@ -57,6 +59,8 @@ def _variants(
         Editor(example.question, alpha),
         Editor(example.context, alpha, example.answers or ()),
     )
+    if _is_foreign(operations, questions, contexts):
+        return []
 
     def edit(operation: Operation) -> Example:
         question, _ = questions.variant(operation, rng)
@@ -65,6 +69,11 @@ def _variants(
 
     variants = _distinct(edit, example, n_aug, operations, rng)
     return [replace(variant, id=f"{example.id}#eda{number}") for number, variant in enumerate(variants, 1)]
+
+
+def _is_foreign(operations: list[Operation], *editors: Editor) -> bool:
+    """Only English negations and numbers are known, so other text is left alone. Telling takes WordNet."""
+    return needs_wordnet(operations) and not all(editor.reads_as_english() for editor in editors)
 
 
 def _distinct(

@@ -21,7 +21,8 @@ NUMBERS = _words(
     first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
     fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth fortieth fiftieth sixtieth
     seventieth eightieth ninetieth hundredth thousandth millionth
-    half halves thirds quarter quarters once twice thrice double triple percent"""
+    half halves thirds quarter quarters once twice thrice double triple percent
+    ii iii iv vi vii viii ix xi xii"""
 )
 
 # Changing one of these changes what is asked, or whether the answer is still true.

@@ -9,6 +9,7 @@ from spanloop.example import Answer
 
 # English letters between punctuation marks. "K-9", "isn't", "e.g." and other scripts do not match.
 _WORD = re.compile(r"""[("'\[“‘]*([A-Za-z]+)[)"'\]”’.,;:!?]*""")
+_ABBREVIATION = re.compile(r"\b([A-Z][a-z]{0,3}|[a-z]|vs)\.$")
 _SENTENCE_ENDS = (".", "!", "?")
 # The word after one of these belongs to it: "five days", "no fever", "how many".
 _BINDING = NUMBERS | NEGATIONS | {"how"}
@@ -41,6 +42,8 @@ def editable_words(text: str, answers: Iterable[Answer] = ()) -> list[Word]:
         opens = previous is None or _sentence_ends(text, previous, chunk)
         sentence += opens
         bound = previous is not None and _binds(previous[0])
+        # The stop of "Dr." or "U.S." looks like the end of a sentence, but a name follows it.
+        plain_opening = opens and (previous is None or not _ABBREVIATION.search(previous[0]))
         previous = chunk
         match = _WORD.fullmatch(text, *chunk.span())
         if (
@@ -52,7 +55,7 @@ def editable_words(text: str, answers: Iterable[Answer] = ()) -> list[Word]:
             continue
         word = match[1]
         movable = word.islower() or not capitals_matter
-        if movable or (opens and word.istitle()):
+        if movable or (plain_opening and word.istitle()):
             deletable = (
                 movable and word == chunk[0] and text.startswith(" ", chunk.end()) and chunk is not chunks[-1]
             )
