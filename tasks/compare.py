@@ -45,7 +45,8 @@ def simulate_planned_arm(plan: tuple[Any, ...], name: str, seed: int, record: Pa
 def write_results(study: Study) -> Path:
     """Returns the folder of the table, the figure and the curves."""
     comparisons = study.comparisons()
-    (study.folder / "table.md").write_text(markdown(comparisons), encoding="utf-8")
+    strategies = {one.arm: study.arms[one.arm].strategy for one in comparisons[0].outcomes}
+    (study.folder / "table.md").write_text(markdown(comparisons, strategies), encoding="utf-8")
     write_curves(study.folder / "curves.csv", study.runs())
     draw(comparisons, study.folder / "curves.png")
     log_comparison(study, comparisons)

@@ -78,6 +78,7 @@ def own(tmp_path, monkeypatch):
         "from spanloop.sampling import Strategy\n"
         "def newest(candidates): return [int(question.id) for question in candidates.questions]\n"
         "def short(candidates): return [1.0]\n"
+        "def lazy(candidates): return (key for key in candidates.keys)\n"
         "def undefined(candidates): return [float('nan')] * len(candidates)\n"
         "spread = Strategy(newest, spread=True)\n"
         "number = 3\n"
@@ -101,6 +102,7 @@ def test_a_users_strategy_is_named_by_import_path(own):
         ("broken_strategies:score", "Cannot import"),
         ("own_strategies:number", "must be a function"),
         ("own_strategies:short", "one finite score for each candidate"),
+        ("own_strategies:lazy", "must return a list"),
         ("own_strategies:undefined", "one finite score for each candidate"),
     ],
 )

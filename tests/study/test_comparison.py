@@ -68,7 +68,21 @@ def test_one_seed_shows_no_difference():
 
 def test_a_baseline_that_never_improves_gives_no_savings_to_claim():
     labels = (0, 100, 200)
-    assert outcome(curve(run([70, 72, 74], labels)), curve(run([70, 69, 69], labels))).saved.value == 0
+    assert outcome(curve(run([70, 72, 74], labels)), curve(run([70, 69, 69], labels))).saved is None
+
+
+def test_a_lucky_round_that_falls_back_saves_no_labels():
+    assert outcome(curve(run([40, 70, 60, 70])), curve(run([40, 50, 60, 70]))).saved.value == 0
+
+
+def test_arms_on_one_curve_do_not_differ_wherever_they_stop():
+    runs = {"random": run([40, 50, 60, 70]), "short": run([40], (100,)), "late": run([80], (500,))}
+    runs["ahead"] = run([40, 60, 70, 70])
+    curves = {name: curve(one, one) for name, one in runs.items()}
+    _, short, late, ahead = Comparison.of("test", 40, curves, None).outcomes
+    assert (short.gain.value, short.verdict) == (0, "no difference shown")
+    assert (late.gain, late.verdict) == (None, "no labels in common")
+    assert ahead.saved.value == 25
 
 
 def test_arms_with_other_batches_are_compared_where_both_have_labels():
@@ -85,7 +99,10 @@ def test_table_figure_and_csv(tmp_path):
     same = run([40, 50, 60, 70])
     curves = {"random": curve(same, same), "$_$": curve(same, same)}  # No formula, though it has dollars.
     comparisons = [Comparison.of("test", 40, curves, curve(run([90], [1000])))]
-    assert markdown(comparisons).splitlines()[3:5] == [
+    lines = markdown(comparisons, {"random": "random", "$_$": "margin"}).splitlines()
+    assert "The whole pool has one seed" in lines[-2]
+    assert lines[-1] == "Labels chosen: $_$ by margin."
+    assert lines[3:5] == [
         "| test | $_$ | 400 | 70.0 | 55.0 | +0.0 | 0 | not reached | no difference shown |",
         "| test | whole pool | 1,000 | 90.0 |  |  |  |  |  |",
     ]

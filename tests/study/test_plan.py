@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+import pytest
 from campaigns import POOL, TEST
 
+from spanloop import InputError
 from spanloop.config_file import load_config
 from spanloop.study.plan import Study, arm_configs
 
@@ -18,6 +20,12 @@ def test_random_is_the_baseline_and_one_reference_serves_all_seeds(unstarted):
     assert study.jobs() == [("random", 0), ("entropy", 0), ("whole pool", 0), ("random", 1), ("entropy", 1)]
     assert study.arms["whole pool"].goals == (len(study.data.pool),)
     assert list(plan(unstarted, labels=[50, 10**6]).arms) == ["random"]  # Its last round is the reference.
+
+
+def test_an_arm_that_bears_a_strategys_name_uses_that_strategy(unstarted):
+    assert next(iter(plan(unstarted, ["entropy", "Random"]).arms.values())).strategy == "random"
+    with pytest.raises(InputError, match=r"sampling\.strategy=margin"):
+        plan(unstarted, arms={"margin": {"model": {"epochs": 3}}})
 
 
 def test_rounds_follow_each_arms_batch_to_the_same_budget(unstarted):

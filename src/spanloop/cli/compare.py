@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         default=[],
         metavar=("NAME", "KEY=VALUE"),
-        help="an arm with settings of its own, as in: --arm eda augment.eda=true",
+        help="an arm with settings of its own, as in: --arm plain --arm eda augment.eda=true",
     )
     parser.add_argument("--seeds", type=int, default=3, metavar="N", help="runs of each arm (default: 3)")
     parser.add_argument(

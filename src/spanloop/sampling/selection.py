@@ -3,10 +3,12 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from spanloop.errors import InputError
 from spanloop.example import Question
@@ -74,16 +76,21 @@ def select(
                 pool.fetch,
                 predict or _no_model,
             )
-            scores = np.asarray(chosen.score(view), dtype=float)
-            if scores.shape != drawn.shape or not np.isfinite(scores).all():
-                raise InputError(f"The strategy {name} must return one finite score for each candidate.")
-            batch.take(view, scores)
+            batch.take(view, _checked(name, chosen.score(view), len(drawn)))
         return sorted(batch.picks, key=lambda pick: -pick.score)
 
     try:
         return fill(strategy)
     except _NoModel:
         return fill("random")
+
+
+def _checked(strategy: str, returned: ArrayLike, candidates: int) -> np.ndarray:
+    with suppress(TypeError, ValueError):
+        scores = np.asarray(returned, dtype=float)
+        if scores.shape == (candidates,) and np.isfinite(scores).all():
+            return scores
+    raise InputError(f"The strategy {strategy} must return a list with one finite score for each candidate.")
 
 
 def _no_model(questions: Sequence[Question]) -> list[Prediction]:

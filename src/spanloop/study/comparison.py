@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from spanloop.study.curves import Curve, Estimate, labels_saved
+from spanloop.study.curves import Curve, Estimate, labels_saved, shared_labels
 
 NO_DIFFERENCE = "no difference shown"
 
@@ -14,16 +14,17 @@ class Outcome:
 
     arm: str
     curve: Curve
+    is_baseline: bool
     last: Estimate  # F1 after the last round.
-    area: Estimate  # Mean F1 over the labels that all arms cover.
+    area: Estimate | None  # Mean F1 over the labels that all arms cover, if there are any.
     saturation: Estimate | None  # In labels; None without a model of the full data.
-    gain: Estimate | None  # In area, over the baseline; None for the baseline itself, as is `saved`.
+    gain: Estimate | None  # In area over the baseline, where both have labels. None for the baseline.
     saved: Estimate | None  # Percent of the baseline's labels.
 
     @property
     def verdict(self) -> str:
         if self.gain is None:
-            return "baseline"
+            return "baseline" if self.is_baseline else "no labels in common"
         if self.curve.seeds == 1:  # The interval then leaves out the largest source of error.
             return f"{NO_DIFFERENCE} (one seed)"
         return "better" if self.gain.low > 0 else "worse" if self.gain.high < 0 else NO_DIFFERENCE
@@ -39,22 +40,23 @@ class Comparison:
     @classmethod
     def of(cls, test: str, questions: int, curves: Mapping[str, Curve], full: Curve | None) -> "Comparison":
         """The first curve is the baseline."""
-        baseline = next(iter(curves.values()))
-        low = max(curve.labels[0] for curve in curves.values())
-        high = min(curve.labels[-1] for curve in curves.values())
-        baseline_area = baseline.area(low, high)
+        baseline, everywhere = next(iter(curves.values())), shared_labels(curves.values())
         outcomes: list[Outcome] = []
         for arm, curve in curves.items():
-            area, rival = curve.area(low, high), bool(outcomes)
+            gain = saved = None
+            if outcomes and (both := shared_labels([curve, baseline])):
+                gain = curve.area(*both) - baseline.area(*both)
+                saved = labels_saved(curve, baseline) if both[0] < both[1] else None
             outcomes.append(
                 Outcome(
                     arm,
                     curve,
+                    is_baseline=not outcomes,
                     last=Estimate.of(curve.f1[:, -1]),
-                    area=Estimate.of(area),
+                    area=Estimate.of(curve.area(*everywhere)) if everywhere else None,
                     saturation=Estimate.of(curve.saturation(full)) if full else None,
-                    gain=Estimate.of(area - baseline_area) if rival else None,
-                    saved=Estimate.of(labels_saved(curve, baseline)) if rival and low < high else None,
+                    gain=None if gain is None else Estimate.of(gain),
+                    saved=None if saved is None else Estimate.of(saved),
                 )
             )
         return cls(test, questions, outcomes, full)

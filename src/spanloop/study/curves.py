@@ -1,6 +1,6 @@
 """An arm's learning curve on one test set, with draws that show its uncertainty."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,17 +47,16 @@ class Curve:
         return cls(labels, np.vstack([by_seed.mean(axis=0), draws.clip(0, 100)]), len(runs))
 
     def area(self, low: float, high: float) -> np.ndarray:
-        """The mean height of the curve from `low` to `high` labels; its last point, if that is no range."""
-        if low >= high:
-            return self.f1[:, -1]
+        """The mean height of the curve from `low` to `high` labels, which may be one point."""
         grid = np.unique(np.clip(self.labels, low, high))
         heights = np.array([np.interp(grid, self.labels, row) for row in self.f1])
-        return np.asarray(np.trapezoid(heights, grid) / (high - low))
+        return np.asarray(np.trapezoid(heights, grid) / (high - low)) if low < high else heights[:, 0]
 
     def labels_to_reach(self, targets: np.ndarray) -> np.ndarray:
-        """Where each row first crosses its target, which it must reach."""
+        """Where each row reaches its target for good: a lucky round that falls back does not count."""
         rows = np.arange(len(self.f1))
-        after = (self.f1 >= targets[:, None]).argmax(axis=1)
+        lowest_from_here = np.minimum.accumulate(self.f1[:, ::-1], axis=1)[:, ::-1]
+        after = (lowest_from_here >= targets[:, None]).argmax(axis=1)
         before = np.maximum(after - 1, 0)
         rise = self.f1[rows, after] - self.f1[rows, before]
         share = np.divide(targets - self.f1[rows, before], rise, out=np.zeros(len(rows)), where=rise > 0)
@@ -69,14 +68,23 @@ class Curve:
         return np.where(reached.any(axis=1), self.labels[reached.argmax(axis=1)], np.inf)
 
 
-def labels_saved(curve: Curve, baseline: Curve) -> np.ndarray:
+def shared_labels(curves: Collection[Curve]) -> tuple[float, float] | None:
+    """The range that all the curves cover, if there is one."""
+    low, high = max(curve.labels[0] for curve in curves), min(curve.labels[-1] for curve in curves)
+    return (low, high) if low <= high else None
+
+
+def labels_saved(curve: Curve, baseline: Curve) -> np.ndarray | None:
     """The percentage of the baseline's labels that the curve does without, at the lower of their last F1s.
 
-    It is 0 where the baseline starts out at that F1: there is nothing to save then.
+    None if the baseline's checkpoint had that F1 without any labels. A draw in which it had counts as 0.
     """
     targets = np.minimum(curve.f1[:, -1], baseline.f1[:, -1])
+    needs_labels = (baseline.labels[0] > 0) | (baseline.f1[:, 0] < targets)
+    if not needs_labels[0]:
+        return None
     ours, theirs = curve.labels_to_reach(targets), baseline.labels_to_reach(targets)
-    return np.asarray(100 * (1 - np.divide(ours, theirs, out=np.ones(len(ours)), where=theirs > 0)))
+    return np.asarray(100 * (1 - np.divide(ours, theirs, out=np.ones(len(ours)), where=needs_labels)))
 
 
 def _seed_errors(by_seed: np.ndarray) -> np.ndarray:

@@ -19,7 +19,7 @@ from spanloop.data import Source, fingerprint
 from spanloop.errors import InputError, SpanloopError
 from spanloop.example import digest
 from spanloop.reader.recipe import Recipe
-from spanloop.sampling import DEFAULT, load_strategy
+from spanloop.sampling import DEFAULT, STRATEGIES, load_strategy
 from spanloop.study.arm import Arm
 from spanloop.study.comparison import Comparison
 from spanloop.study.curves import Curve
@@ -44,7 +44,7 @@ def arm_configs(config: Config, strategies: Sequence[str], arms: Overrides) -> d
         raise InputError(f"The name {min(both)} is given to a strategy and to an arm.")
     overrides = {**{name: {"sampling": {"strategy": name}} for name in strategies}, **arms}
     configs = {}
-    for name in sorted(overrides, key=lambda name: name != BASELINE):
+    for name in sorted(overrides, key=lambda name: name.lower() != BASELINE):
         if not re.fullmatch(r"\w[\w .:-]{0,199}", name) or name == WHOLE_POOL:
             raise InputError(f"{name!r} cannot name an arm. Use letters, digits, spaces, dots and hyphens.")
         configs[name] = own = load_config(config.file, overrides[name])
@@ -52,6 +52,11 @@ def arm_configs(config: Config, strategies: Sequence[str], arms: Overrides) -> d
             sections = ", ".join(OVERRIDABLE)
             raise InputError(f"The arm {name} sets `{min(other)}`, but arms can differ only in {sections}.")
         load_strategy(own.sampling.strategy)
+        if name.lower() in STRATEGIES and name.lower() != _strategy(own):
+            raise InputError(
+                f"The arm {name} would choose its labels by {_strategy(own)}. "
+                f"Give it sampling.strategy={name.lower()}, or another name."
+            )
         if own.augment.eda and needs_wordnet(own.augment.eda.operations):
             require_wordnet()
     return configs
@@ -129,11 +134,15 @@ def _goals(config: Config, pool_size: int, labels: Sequence[int], budget: int) -
     return tuple(sorted({min(count, pool_size) for count in labels}))
 
 
+def _strategy(config: Config) -> str:
+    return DEFAULT if config.sampling.strategy == "default" else config.sampling.strategy
+
+
 def _arm(config: Config, goals: tuple[int, ...]) -> Arm:
     model, sampling, eda = config.model, config.sampling, config.augment.eda
     return Arm(
         model=config.checkpoint(model.name),
-        strategy=DEFAULT if sampling.strategy == "default" else sampling.strategy,
+        strategy=_strategy(config),
         goals=goals,
         recipe=Recipe(model.epochs, model.learning_rate),
         warm=model.retrain == "warm",

@@ -28,7 +28,8 @@ def table(comparisons: Sequence[Comparison]) -> list[list[str]]:
     rows = []
     for comparison in comparisons:
         for one in comparison.outcomes:
-            figures = [_cell(one.last, ".1f"), f"{one.area.value:.1f}", _cell(one.gain, "+z.1f")]
+            area = f"{one.area.value:.1f}" if one.area else ""
+            figures = [_cell(one.last, ".1f"), area, _cell(one.gain, "+z.1f")]
             figures += [_cell(one.saved, "z.0f"), _cell(one.saturation, ",.0f")]
             rows.append([comparison.test, one.arm, f"{one.curve.labels[-1]:,.0f}", *figures, one.verdict])
         if full := comparison.full:
@@ -38,7 +39,8 @@ def table(comparisons: Sequence[Comparison]) -> list[list[str]]:
     return [list(row) for row in zip(*filled, strict=True)]
 
 
-def markdown(comparisons: Sequence[Comparison]) -> str:
+def markdown(comparisons: Sequence[Comparison], strategies: Mapping[str, str]) -> str:
+    """`strategies` says how each arm chose, which its name need not."""
     header, *rows = table(comparisons)
     lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
     seeds = comparisons[0].outcomes[0].curve.seeds
@@ -47,7 +49,11 @@ def markdown(comparisons: Sequence[Comparison]) -> str:
     )
     if seeds == 1:
         note = "One seed: the 95% intervals cover the test contexts only. Seeds can differ by several points."
-    return "\n".join([*lines, "", note, ""])
+    elif (full := comparisons[0].full) and full.seeds == 1:
+        note += " The whole pool has one seed, so its interval and those of saturation are too narrow."
+    unnamed = [f"{arm} by {strategy}" for arm, strategy in strategies.items() if arm != strategy]
+    chosen = [f"Labels chosen: {', '.join(unnamed)}."] if unnamed else []
+    return "\n".join([*lines, "", note, *chosen, ""])
 
 
 def write_curves(path: Path, runs: Mapping[str, Mapping[int, Sequence[Round]]]) -> None:
