@@ -31,6 +31,11 @@ STOCK_EPOCHS = 2
 SPANLOOP = [sys.executable, "-m", "spanloop"]
 
 
+def ranked(batch: int) -> dict[str, object]:
+    """The default draws at random, which would leave the cost of choosing out."""
+    return {"strategy": "learnable", "batch": batch}
+
+
 def configure(folder, args, epochs=None, **settings):
     model = {"name": MODEL, "retrain": args.retrain, "epochs": epochs}
     (folder / "spanloop.yaml").write_text(yaml.safe_dump({"model": model, **settings}))
@@ -61,7 +66,7 @@ def quick_commands(folder):
 def rounds(folder, args):
     test = {"path": str(args.test.absolute()), "limit": 1000}
     stop = {"max_labels": 1000, "saturation": False}
-    configure(folder, args, pool=str(args.pool.absolute()), test=test, sampling={"batch": 100}, stop=stop)
+    configure(folder, args, pool=str(args.pool.absolute()), test=test, sampling=ranked(100), stop=stop)
     seconds, peak = timed(folder, "run")
     found, speed = status(folder), json.loads(args.speed.read_text())
     train, score = (median(speed[f"{job}_stock_per_second"]) for job in ("train", "score"))
@@ -77,7 +82,7 @@ def rounds(folder, args):
 
 def scale(folder, args):
     write_examples(folder / "pool.jsonl", invented(args.size))
-    small = {"holdout": {"size": 50}, "sampling": {"batch": 50}, "stop": {"max_labels": 150}}
+    small = {"holdout": {"size": 50}, "sampling": ranked(50), "stop": {"max_labels": 150}}
     configure(folder, args, epochs=1, pool="pool.jsonl", **small)
     result = {"file_gb": (folder / "pool.jsonl").stat().st_size / 1e9}
     result["load_seconds"], result["load_gb"] = timed(folder, "run", "--rounds", "0")
@@ -89,7 +94,7 @@ def scale(folder, args):
 def memory(folder, args):
     test = {"path": str(args.test.absolute()), "limit": 50}
     stop = {"max_labels": 200, "saturation": False}
-    configure(folder, args, 1, pool=str(args.pool.absolute()), test=test, sampling={"batch": 10}, stop=stop)
+    configure(folder, args, 1, pool=str(args.pool.absolute()), test=test, sampling=ranked(10), stop=stop)
     with subprocess.Popen([*SPANLOOP, "run"], cwd=folder, stdout=subprocess.PIPE, text=True) as run:
         process = psutil.Process(run.pid)
         return {

@@ -36,7 +36,7 @@ def main():
         "test": {"path": str(args.data.absolute() / "squad-dev.json.gz"), "limit": 500},
         "seed": args.seed,
         "model": {"name": "cross-encoder/ms-marco-MiniLM-L6-v2"},
-        "sampling": {"batch": 400},
+        "sampling": {"strategy": "learnable", "batch": 400},
         "stop": {"max_labels": 700},
         "tracking": False,
     }

@@ -70,7 +70,7 @@ def studies(data: Path, gpu: bool) -> dict[str, tuple[dict[str, Any], str]]:
     return {
         "strategies": (
             squad | unseen(200, "hotpotqa", "amazon"),
-            f"--strategies {PAPERS},default {labels(200, 400, 600, 800)} {reference}",
+            f"--strategies {PAPERS},learnable {labels(200, 400, 600, 800)} {reference}",
         ),
         "saturation": (
             squad
@@ -78,10 +78,10 @@ def studies(data: Path, gpu: bool) -> dict[str, tuple[dict[str, Any], str]]:
             | unseen(500, "hotpotqa", "triviaqa", "natural-questions", "amazon"),
             f"--strategies random {labels(250, 500, 1000, 2000, 4000)} --seeds 1",
         ),
-        "adapting": (reviews, f"--strategies random,default {labels(100, 200, 300)} {reference}"),
+        "adapting": (reviews, f"--strategies random,learnable {labels(100, 200, 300)} {reference}"),
         "adapting-nq": (
             reviews | {"pool": sample("natural-questions"), "holdout": {}},
-            "--strategies random,default --labels 100 --no-reference",
+            "--strategies random,learnable --labels 100 --no-reference",
         ),
         "case-study": (
             cold | {"pool": sample("covid"), "holdout": {"size": 1000}},

@@ -31,7 +31,7 @@ class Project:
         self.write("test.jsonl", TEST)
         self.settings = {}
         self.set(pool="pool.jsonl", test="test.jsonl", model={"name": str(model), "epochs": 1})
-        self.set(sampling={"batch": 10}, stop={"max_labels": 20})
+        self.set(sampling={"strategy": "learnable", "batch": 10}, stop={"max_labels": 20})
 
     def set(self, **settings):
         """Change the campaign file. Sections are merged, and None removes a key."""

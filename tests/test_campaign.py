@@ -74,6 +74,13 @@ def test_a_checkpoint_that_answers_is_round_zero_and_chooses_the_first_batch(pro
     assert project.state().batches[0].details["strategy"] == "entropy"
 
 
+def test_the_default_draws_at_random_and_claims_no_ranking(project, tiny_reader):
+    project.set(model={"name": str(tiny_reader)}, sampling={"strategy": "default"}).ok("run", "--rounds", 1)
+    assert project.state().batches[0].details["strategy"] == "random"
+    with project.open() as campaign, campaign.ledger.read() as db:
+        assert db.connection.exec_driver_sql("select count(*), count(score) from asks").one() == (10, 0)
+
+
 def test_without_a_test_set_one_is_bought_first_and_its_contexts_leave_the_pool(project):
     project.set(test=None, labels={"cost_per_label": 1}, holdout={"size": 20}, stop={"max_labels": 40})
     assert "The test set is labelled first: 20 questions (20 USD)" in project.ok("run")

@@ -21,7 +21,7 @@ from spanloop.phrases import counted
 from spanloop.reader.prediction import Prediction
 from spanloop.roi import budget
 from spanloop.roi.decision import decide, price_of
-from spanloop.sampling import Pool, Predict, select
+from spanloop.sampling import Pool, Predict, select, strategy_name
 from spanloop.state import State
 
 F1_SPREAD = 42  # The standard deviation of single questions' F1, for a model that scores 50 to 75.
@@ -85,6 +85,7 @@ def open_probe(campaign: Campaign, state: State) -> int:
 def open_training_batch(campaign: Campaign, state: State, predict: Predict | None) -> int | None:
     """`predict` is None while no model answers questions. Returns None if nothing can be asked any more."""
     config, began = campaign.config, time.monotonic()
+    strategy = strategy_name(config.sampling.strategy)
     known: dict[Question, Prediction] = {}
 
     def fetch(ids: Sequence[int]) -> list[Question]:
@@ -104,7 +105,7 @@ def open_training_batch(campaign: Campaign, state: State, predict: Predict | Non
         picks = select(
             Pool(ids, passages, Counter(ask.passage for ask in state.asks if not ask.held), fetch),
             decide(state).batch,
-            strategy=config.sampling.strategy,
+            strategy=strategy,
             seed=short_hash(config.seed, len(state.asks)) % 2**32,
             predict=remembering if predict else None,
             competence=state.points[-1].f1 if predict else None,
@@ -122,15 +123,12 @@ def open_training_batch(campaign: Campaign, state: State, predict: Predict | Non
     questions = fetch([pick.key for pick in picks])
     if predict and config.labels.asks_people and (unseen := [q for q in questions if q not in known]):
         remembering(unseen)
-    informed = predict is not None and config.sampling.strategy not in ("random", "context")
+    informed = predict is not None and strategy not in ("random", "context")
     requests = [
         Request(pick.key, pick.score if informed else None, suggestions=known[q].spans if q in known else ())
         for pick, q in zip(picks, questions, strict=True)
     ]
-    details = {
-        "strategy": config.sampling.strategy if predict else "random",
-        "seconds": time.monotonic() - began,
-    }
+    details = {"strategy": strategy if predict else "random", "seconds": time.monotonic() - began}
     return _open(campaign, state, "train", requests, details, {"rest": None})
 
 

@@ -22,6 +22,12 @@ def test_random_is_the_baseline_and_one_reference_serves_all_seeds(unstarted):
     assert list(plan(unstarted, labels=[50, 10**6]).arms) == ["random"]  # Its last round is the reference.
 
 
+@pytest.mark.parametrize(("own", "rival"), [("default", "learnable"), ("margin", "margin")])
+def test_without_arms_random_meets_another_strategy(unstarted, own, rival):
+    study = plan(unstarted.set(sampling={"strategy": own}), [], reference=False)
+    assert [arm.strategy for arm in study.arms.values()] == ["random", rival]
+
+
 def test_an_arm_that_bears_a_strategys_name_uses_that_strategy(unstarted):
     assert next(iter(plan(unstarted, ["entropy", "Random"]).arms.values())).strategy == "random"
     with pytest.raises(InputError, match=r"sampling\.strategy=margin"):

@@ -13,7 +13,10 @@ from spanloop.errors import InputError
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--strategies", type=_names, metavar="A,B", help="an arm each (default: random and the campaign's)"
+        "--strategies",
+        type=_names,
+        metavar="A,B",
+        help="an arm each (default: random, and the campaign's or else learnable)",
     )
     parser.add_argument(
         "--arm",

@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> None:
             "test": "test-notes.jsonl",
             "unseen": {"letters": "letters.jsonl"},
             "model": {"name": model, "epochs": 4},  # Half the default for so few labels, to be quick.
-            "sampling": {"batch": 25},
+            "sampling": {"strategy": "learnable", "batch": 25},
             "labels": {"source": "oracle", "cost_per_label": 0.3},
             "stop": {"max_labels": 150, "min_gain": 0.5},
         }

@@ -18,7 +18,7 @@ model:
   device: auto
 
 sampling:
-  strategy: default  # Or random, entropy, margin, difficulty, context.
+  strategy: default  # That is random. Or learnable, entropy, margin, difficulty, context.
   batch: $batch  # Questions a round, or a share of the pool such as 1.5%.
 
 labels:

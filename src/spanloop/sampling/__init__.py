@@ -3,7 +3,7 @@
 from spanloop.sampling.candidates import Candidates, Predict
 from spanloop.sampling.pool import Pool
 from spanloop.sampling.selection import Pick, select
-from spanloop.sampling.strategies import DEFAULT, STRATEGIES, Strategy, load_strategy
+from spanloop.sampling.strategies import DEFAULT, STRATEGIES, Strategy, load_strategy, strategy_name
 
 __all__ = [
     "DEFAULT",
@@ -15,4 +15,5 @@ __all__ = [
     "Strategy",
     "load_strategy",
     "select",
+    "strategy_name",
 ]

@@ -26,7 +26,11 @@ STRATEGIES = {
     "margin": Strategy(margin.score),
     "learnable": Strategy(learnable.score),
 }
-DEFAULT = "learnable"
+DEFAULT = "random"  # No other is shown to need fewer labels: see docs/results.md.
+
+
+def strategy_name(setting: str) -> str:
+    return DEFAULT if setting == "default" else setting
 
 
 def load_strategy(name: str) -> Strategy:

@@ -19,7 +19,7 @@ from spanloop.data import Source, fingerprint
 from spanloop.errors import InputError, SpanloopError
 from spanloop.example import digest
 from spanloop.reader.recipe import Recipe
-from spanloop.sampling import DEFAULT, STRATEGIES, load_strategy
+from spanloop.sampling import STRATEGIES, load_strategy, strategy_name
 from spanloop.study.arm import Arm
 from spanloop.study.comparison import Comparison
 from spanloop.study.curves import Curve
@@ -28,6 +28,7 @@ from spanloop.study.learner import FirstRound
 from spanloop.study.record import Round, read_rounds
 
 BASELINE = "random"
+RIVAL = "learnable"  # For a campaign that chooses at random itself.
 WHOLE_POOL = "whole pool"
 DEFAULT_ROUNDS = 5  # Where the campaign file sets no stop.max_labels.
 # The other sections either have no bearing on a curve, or choose the data, which paired arms must share.
@@ -39,7 +40,8 @@ Overrides = Mapping[str, Mapping[str, Any]]  # Arm -> settings that are laid ove
 def arm_configs(config: Config, strategies: Sequence[str], arms: Overrides) -> dict[str, Config]:
     """Each arm's settings, checked, with the baseline first."""
     if not strategies and not arms:
-        strategies = [BASELINE, config.sampling.strategy]
+        chosen = strategy_name(config.sampling.strategy)
+        strategies = [BASELINE, RIVAL if chosen == BASELINE else chosen]
     if both := set(strategies) & set(arms):
         raise InputError(f"The name {min(both)} is given to a strategy and to an arm.")
     overrides = {**{name: {"sampling": {"strategy": name}} for name in strategies}, **arms}
@@ -51,10 +53,11 @@ def arm_configs(config: Config, strategies: Sequence[str], arms: Overrides) -> d
         if other := set(overrides[name]) - set(OVERRIDABLE):
             sections = ", ".join(OVERRIDABLE)
             raise InputError(f"The arm {name} sets `{min(other)}`, but arms can differ only in {sections}.")
-        load_strategy(own.sampling.strategy)
-        if name.lower() in STRATEGIES and name.lower() != _strategy(own):
+        strategy = strategy_name(own.sampling.strategy)
+        load_strategy(strategy)
+        if name.lower() in STRATEGIES and name.lower() != strategy:
             raise InputError(
-                f"The arm {name} would choose its labels by {_strategy(own)}. "
+                f"The arm {name} would choose its labels by {strategy}. "
                 f"Give it sampling.strategy={name.lower()}, or another name."
             )
         if own.augment.eda and needs_wordnet(own.augment.eda.operations):
@@ -134,15 +137,11 @@ def _goals(config: Config, pool_size: int, labels: Sequence[int], budget: int) -
     return tuple(sorted({min(count, pool_size) for count in labels}))
 
 
-def _strategy(config: Config) -> str:
-    return DEFAULT if config.sampling.strategy == "default" else config.sampling.strategy
-
-
 def _arm(config: Config, goals: tuple[int, ...]) -> Arm:
     model, sampling, eda = config.model, config.sampling, config.augment.eda
     return Arm(
         model=config.checkpoint(model.name),
-        strategy=_strategy(config),
+        strategy=strategy_name(sampling.strategy),
         goals=goals,
         recipe=Recipe(model.epochs, model.learning_rate),
         warm=model.retrain == "warm",
