@@ -34,6 +34,8 @@ class Editor:
         self._text, self._alpha, self._answers = text, alpha, answers
         self._count = max(1, int(alpha * len(text.split())))
         self._words = editable_words(text, answers)
+        # WordNet takes shorter words for abbreviations.
+        self._long = [word for word in self._words if len(word.text) > 2]
         # The paper edits single sentences. Staying within them keeps a passage's facts apart.
         self._movable: dict[int, list[Word]] = defaultdict(list)
         for word in self._words:
@@ -42,8 +44,7 @@ class Editor:
 
     def reads_as_english(self) -> bool:
         """It takes most of the words, since WordNet also knows German "die" and French "chat"."""
-        words = [word.text.lower() for word in self._words if len(word.text) > 2]
-        return sum(map(is_english, words)) >= _ENGLISH_SHARE * len(words)
+        return sum(is_english(word.text.lower()) for word in self._long) >= _ENGLISH_SHARE * len(self._long)
 
     def variant(self, operation: Operation, rng: Random) -> tuple[str, tuple[Answer, ...]]:
         """The edited text, which may equal the original, and the answers at their new offsets."""
@@ -62,9 +63,7 @@ class Editor:
 
     @cached_property
     def _with_synonyms(self) -> list[Word]:
-        # WordNet takes shorter words for abbreviations.
-        words = [word for word in self._words if len(word.text) > 2]
-        return [word for word in words if word.text.lower() not in STOP_WORDS and synonyms(word.text)]
+        return [word for word in self._long if word.text.lower() not in STOP_WORDS and synonyms(word.text)]
 
     def _synonym(self, rng: Random) -> list[Edit]:
         chosen = rng.sample(self._with_synonyms, min(self._count, len(self._with_synonyms)))

@@ -36,14 +36,14 @@ def strategy_name(setting: str) -> str:
 def load_strategy(name: str) -> Strategy:
     if ":" in name:
         return _imported(name)
-    known = {**STRATEGIES, "default": STRATEGIES[DEFAULT]}
+    known = [*STRATEGIES, "default"]
     if name not in known:
         hint = "".join(f" Did you mean {near!r}?" for near in difflib.get_close_matches(name, known, n=1))
         raise InputError(
             f"There is no strategy {name!r}.{hint} Choose from {', '.join(known)}, "
             "or name your own as package.module:function."
         )
-    return known[name]
+    return STRATEGIES[strategy_name(name)]
 
 
 def _imported(path: str) -> Strategy:
