@@ -4,6 +4,7 @@ import csv
 
 import numpy as np
 import pytest
+from matplotlib.image import imread
 
 from spanloop.study.comparison import Comparison
 from spanloop.study.curves import Curve
@@ -111,3 +112,13 @@ def test_table_figure_and_csv(tmp_path):
     write_curves(tmp_path / "curves.csv", {"random": {3: same}})
     rows = list(csv.DictReader((tmp_path / "curves.csv").read_text().splitlines()))
     assert rows[1] == {"arm": "random", "seed": "3", "labels": "200", "f1/test": "50.00"}
+
+
+def test_many_test_sets_make_the_figure_taller_and_not_wider(tmp_path):
+    curves = {"random": curve(run([40, 50, 60, 70])), "rival": curve(run([40, 60, 80, 80]))}
+    comparison = Comparison.of("test", 40, curves, None)
+    draw([comparison] * 3, tmp_path / "three.png")
+    draw([comparison] * 5, tmp_path / "five.png")
+    three, five = imread(tmp_path / "three.png"), imread(tmp_path / "five.png")
+    assert five.shape[1] == three.shape[1]
+    assert five.shape[0] > 1.5 * three.shape[0]

@@ -1,5 +1,6 @@
 """The arms' curves overlaid, a panel a test set, above their paired differences from the baseline."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from spanloop.study.curves import Estimate
 
 # Okabe and Ito's colours, which most colour-blind readers tell apart. The baseline is grey.
 COLOURS = ("#555555", "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9")
+MOST_COLUMNS = 3  # With more, the text is too small to read at the width of a page.
 
 
 def colour(place: int) -> str:
@@ -23,17 +25,20 @@ def colour(place: int) -> str:
 def draw(comparisons: Sequence[Comparison], path: Path) -> None:
     arms = comparisons[0].outcomes
     rows = 2 if len(arms) > 1 else 1
-    figure = Figure(figsize=(max(6.5, 3.2 * len(comparisons)), 0.9 + 2.5 * rows), layout="constrained")
-    panels = figure.subplots(rows, len(comparisons), sharex=True, squeeze=False)
-    for column, comparison in zip(panels.T, comparisons, strict=True):
-        _curves(column[0], comparison)
+    columns, bands = min(len(comparisons), MOST_COLUMNS), math.ceil(len(comparisons) / MOST_COLUMNS)
+    figure = Figure(figsize=(max(6.5, 3.2 * columns), 0.9 + 2.5 * rows * bands), layout="constrained")
+    cells = figure.add_gridspec(bands, columns)
+    for place, comparison in enumerate(comparisons):
+        panels = cells[place].subgridspec(rows, 1).subplots(sharex=True, squeeze=False)[:, 0]
+        _curves(panels[0], comparison)
         if rows == 2:
-            _differences(column[1], comparison)
-        column[-1].set_xlabel("labels")
-    for panel, name in zip(panels[:, 0], ("F1", f"F1 over {arms[0].arm}"), strict=False):
-        panel.set_ylabel(name)
+            _differences(panels[1], comparison)
+        panels[-1].set_xlabel("labels")
+        if place % columns == 0:
+            for panel, name in zip(panels, ("F1", f"F1 over {arms[0].arm}"), strict=False):
+                panel.set_ylabel(name)
     names = [outcome.arm for outcome in arms] + ["whole pool"]
-    lines = panels[0, 0].lines
+    lines = figure.axes[0].lines
     figure.legend(lines, names[: len(lines)], loc="outside upper center", ncols=4, frameon=False)
     figure.savefig(path, dpi=110)
 
