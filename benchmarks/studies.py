@@ -10,6 +10,7 @@ import argparse
 import shlex
 import shutil
 import sys
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,8 @@ FILES = {
 }
 PAPERS = "random,entropy,difficulty,context"
 REVIEWS = "reviews.jsonl"
-PUBLISHED = Path(__file__).with_name("runs")  # The saved rounds behind docs/results.md, by study.
+# The saved rounds behind docs/results.md, by study. `compare` takes none from another version.
+PUBLISHED = Path(__file__).with_name("runs") / version("spanloop")
 
 
 def studies(data: Path, gpu: bool) -> dict[str, tuple[dict[str, Any], str]]:
@@ -120,6 +122,8 @@ def main() -> int:
     settings, arguments = studies(args.data.absolute(), args.gpu)[args.study]
     campaign = write_campaign(args.study, settings, args.data, args.workspace)
     if args.published:
+        if args.gpu or not (PUBLISHED / args.study).is_dir():
+            parser.error("benchmarks/runs has no rounds of this study, preset and version of spanloop")
         runs = args.workspace / "compare" / args.study / "runs"
         runs.mkdir(parents=True, exist_ok=True)
         for record in (PUBLISHED / args.study).glob("*.json"):
