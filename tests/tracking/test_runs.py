@@ -78,6 +78,10 @@ def test_a_corrected_test_label_replaces_the_curve(copy):
     assert len(mirror.versions()) == 1
 
 
+def test_a_new_strategy_does_not_relabel_the_rounds_before_it(copy):
+    assert mirrored(copy.set(sampling={"strategy": "entropy"})).parent.data.tags["strategy"] == "random"
+
+
 def test_another_model_starts_another_run(copy):
     mirror = mirrored(add_models(copy.set(model={"epochs": 3}), 70))
     old, new = [run for run in mirror.runs() if run.info.run_name == "notes"]

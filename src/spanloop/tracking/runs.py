@@ -17,7 +17,6 @@ from spanloop.example import digest
 from spanloop.ledger.rounds import Round
 from spanloop.roi.decision import decide
 from spanloop.roi.estimates import headline
-from spanloop.sampling import strategy_name
 from spanloop.state import Point, State
 from spanloop.tracking import metrics
 from spanloop.tracking.client import files_at, has_file
@@ -70,7 +69,9 @@ class Runs:
             gained = headline(state)
             sentences = [decide(state).sentence, gained.sentence if gained else ""]
             tags = {DESCRIPTION: "\n\n".join(map(markdown, sentences)), "mlflow.runColor": "#0072B2"}
-            tags["strategy"] = strategy_name(state.config.sampling.strategy)
+            # From the batches, since the campaign file says only how the next will be chosen.
+            used = [batch.details["strategy"] for batch in state.batches if "strategy" in batch.details]
+            tags["strategy"] = ", ".join(dict.fromkeys(used))
         settings = {name: value for name, value in first.settings.items() if name not in OF_A_ROUND}
         series, params = metrics.measured(state, points), flat(settings, "model.")
         extras = self._add_roi if curve == state.curve else None
