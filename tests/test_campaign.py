@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from string import ascii_letters
 
 import pytest
 from campaigns import POOL, TEST
@@ -155,6 +156,19 @@ def test_eda_variants_are_trained_on_but_never_stored(project):
     assert state.latest.training["variants"] == 20
     assert len(state.history) == project.status()["labels"] == 10
     assert not list((project.folder / "workspace").rglob("variants.jsonl"))
+
+
+def test_eda_says_when_it_can_edit_nothing(project):
+    greek = str.maketrans(ascii_letters, 2 * "αβγδεζηθικλμνξοπρστυφχψωάέ")
+    examples = []
+    for one in POOL:
+        answers = tuple(replace(answer, text=answer.text.translate(greek)) for answer in one.answers)
+        question, context = one.question.translate(greek), one.context.translate(greek)
+        examples.append(replace(one, question=question, context=context, answers=answers))
+    project.write("pool.jsonl", examples)
+    result = project.set(augment={"eda": {"operations": ["swap"]}}).call("run", "--rounds", 1)
+    assert result.code == 0
+    assert "EDA made 0 variants of 10 labels" in result.err
 
 
 def test_people_are_waited_for_until_the_deadline_and_late_answers_count(project):

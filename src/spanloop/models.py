@@ -8,7 +8,7 @@ from pathlib import Path
 from spanloop import checkpoints
 from spanloop.augment import augment, needs_wordnet, require_wordnet
 from spanloop.campaign import Campaign
-from spanloop.console import progress_bar, say
+from spanloop.console import progress_bar, say, warn
 from spanloop.example import Example, Question, short_hash
 from spanloop.label import by_question, labelled
 from spanloop.ledger import batches, facts, labels, pool, rounds
@@ -61,7 +61,12 @@ def training_plan(campaign: Campaign, round_: Round) -> tuple[list[Example], Rec
 def variants(campaign: Campaign, round_: Round) -> list[Example]:
     if "eda" not in round_.settings or not round_.labels:
         return []
-    return augment(training_plan(campaign, round_)[0], **round_.settings["eda"], seed=_seed(round_))
+    examples = training_plan(campaign, round_)[0]
+    found = augment(examples, **round_.settings["eda"], seed=_seed(round_))
+    if len(found) < len(examples) / 2:
+        made = f"{counted(len(found), 'variant')} of {counted(len(examples), 'label')}"
+        warn(f"EDA made {made}. It leaves text that is not English alone.")
+    return found
 
 
 def build(campaign: Campaign, round_: Round, augmented: Sequence[Example]) -> None:
