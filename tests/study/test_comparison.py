@@ -4,6 +4,7 @@ import csv
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from matplotlib.image import imread
 
 from spanloop.study.comparison import Comparison
@@ -76,6 +77,15 @@ def test_a_lucky_round_that_falls_back_saves_no_labels():
     assert outcome(curve(run([40, 70, 60, 70])), curve(run([40, 50, 60, 70]))).saved.value == 0
 
 
+def test_a_dip_on_a_plateau_does_not_undo_a_lead():
+    one = outcome(curve(run([40, 50, 67, 67])), curve(run([60, 70, 66.9, 67])))
+    assert one.saved.value == pytest.approx(-60, abs=0.5)
+
+
+def test_a_later_first_round_costs_no_labels():
+    assert outcome(curve(run([60] * 3, LABELS[1:])), curve(run([60] * 4))).saved.value == 0
+
+
 def test_arms_on_one_curve_do_not_differ_wherever_they_stop():
     runs = {"random": run([40, 50, 60, 70]), "short": run([40], (100,)), "late": run([80], (500,))}
     runs["ahead"] = run([40, 60, 70, 70])
@@ -89,6 +99,19 @@ def test_arms_on_one_curve_do_not_differ_wherever_they_stop():
 def test_arms_with_other_batches_are_compared_where_both_have_labels():
     one = outcome(curve(run([20, 40, 80], (50, 150, 350))), curve(run([30, 40, 50, 60])))
     assert one.gain.value == pytest.approx(55 - 42.5)
+
+
+def test_the_table_says_where_areas_are_taken_if_arms_stop_apart():
+    curves = {"random": curve(run([40, 50, 60, 70])), "short": curve(run([40, 50], (100, 200)))}
+    assert "Areas are from 100 to 200 labels" in markdown([Comparison.of("test", 40, curves, None)], {})
+
+
+def test_the_figure_has_no_difference_where_the_baseline_has_no_round(tmp_path, monkeypatch):
+    figures = []
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: figures.append(figure))
+    curves = {"random": curve(run([50, 60], (200, 300))), "long": curve(run([40, 51, 62, 70]))}
+    draw([Comparison.of("test", 40, curves, None)], tmp_path / "curves.png")
+    assert figures[0].axes[1].lines[-1].get_xydata().tolist() == [[200, 1], [300, 2]]
 
 
 def test_a_seed_that_ran_out_of_questions_stays_at_its_last_round():

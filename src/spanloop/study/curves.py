@@ -1,9 +1,10 @@
 """An arm's learning curve on one test set, with draws that show its uncertainty."""
 
 from collections.abc import Collection, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.optimize import isotonic_regression
 
 from spanloop.reader.metrics import resampled_means
 from spanloop.study.record import Round
@@ -52,11 +53,14 @@ class Curve:
         heights = np.array([np.interp(grid, self.labels, row) for row in self.f1])
         return np.asarray(np.trapezoid(heights, grid) / (high - low)) if low < high else heights[:, 0]
 
+    def rising(self) -> "Curve":
+        """The nearest curve that never falls, so that neither a lucky round nor a dip decides a crossing."""
+        return replace(self, f1=np.array([isotonic_regression(row).x for row in self.f1]))
+
     def labels_to_reach(self, targets: np.ndarray) -> np.ndarray:
-        """Where each row reaches its target for good: a lucky round that falls back does not count."""
+        """Where each row first reaches its target."""
         rows = np.arange(len(self.f1))
-        lowest_from_here = np.minimum.accumulate(self.f1[:, ::-1], axis=1)[:, ::-1]
-        after = (lowest_from_here >= targets[:, None]).argmax(axis=1)
+        after = (self.f1 >= targets[:, None]).argmax(axis=1)
         before = np.maximum(after - 1, 0)
         rise = self.f1[rows, after] - self.f1[rows, before]
         share = np.divide(targets - self.f1[rows, before], rise, out=np.zeros(len(rows)), where=rise > 0)
@@ -79,11 +83,14 @@ def labels_saved(curve: Curve, baseline: Curve) -> np.ndarray | None:
 
     None if the baseline's checkpoint had that F1 without any labels. A draw in which it had counts as 0.
     """
+    curve, baseline = curve.rising(), baseline.rising()
     targets = np.minimum(curve.f1[:, -1], baseline.f1[:, -1])
     needs_labels = (baseline.labels[0] > 0) | (baseline.f1[:, 0] < targets)
     if not needs_labels[0]:
         return None
-    ours, theirs = curve.labels_to_reach(targets), baseline.labels_to_reach(targets)
+    # An arm whose first round comes later may have been there as early, unmeasured.
+    earliest = max(curve.labels[0], baseline.labels[0])
+    ours, theirs = (one.labels_to_reach(targets).clip(earliest) for one in (curve, baseline))
     return np.asarray(100 * (1 - np.divide(ours, theirs, out=np.ones(len(ours)), where=needs_labels)))
 
 

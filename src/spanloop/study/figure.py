@@ -57,9 +57,10 @@ def _differences(panel: Axes, comparison: Comparison) -> None:
     baseline, *rivals = (outcome.curve for outcome in comparison.outcomes)
     panel.axhline(0, color=colour(0), linewidth=1)
     for place, curve in enumerate(rivals, 1):
+        covered = (baseline.labels[0] <= curve.labels) & (curve.labels <= baseline.labels[-1])
         theirs = np.array([np.interp(curve.labels, baseline.labels, row) for row in baseline.f1])
-        points = [Estimate.of(column) for column in (curve.f1 - theirs).T]
-        labels = curve.labels + (place - (len(rivals) + 1) / 2) * 0.012 * np.ptp(baseline.labels)
+        points = [Estimate.of(column) for column in (curve.f1 - theirs).T[covered]]
+        labels = curve.labels[covered] + (place - (len(rivals) + 1) / 2) * 0.012 * np.ptp(baseline.labels)
         panel.plot(labels, [point.value for point in points], "o-", color=colour(place), markersize=3.5)
         lows, highs = [point.low for point in points], [point.high for point in points]
         panel.vlines(labels, lows, highs, color=colour(place), alpha=0.45)

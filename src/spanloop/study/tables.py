@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import fmean
 
 from spanloop.study.comparison import Comparison
-from spanloop.study.curves import Estimate
+from spanloop.study.curves import Estimate, shared_labels
 from spanloop.study.record import Round
 
 HEADER = (
@@ -43,7 +43,8 @@ def markdown(comparisons: Sequence[Comparison], strategies: Mapping[str, str]) -
     """`strategies` says how each arm chose, which its name need not."""
     header, *rows = table(comparisons)
     lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
-    seeds = comparisons[0].outcomes[0].curve.seeds
+    curves = [outcome.curve for outcome in comparisons[0].outcomes]
+    seeds = curves[0].seeds
     note = (
         f"Means of {seeds} seeds; 95% intervals over seeds and test contexts, paired for gains and savings."
     )
@@ -51,6 +52,9 @@ def markdown(comparisons: Sequence[Comparison], strategies: Mapping[str, str]) -
         note = "One seed: the 95% intervals cover the test contexts only. Seeds can differ by several points."
     elif (full := comparisons[0].full) and full.seeds == 1:
         note += " The whole pool has one seed, so its interval and those of saturation are too narrow."
+    if len({(one.labels[0], one.labels[-1]) for one in curves}) > 1 and (shared := shared_labels(curves)):
+        note += f" Areas are from {shared[0]:,.0f} to {shared[1]:,.0f} labels;"
+        note += " a gain is over all that its arm shares with the baseline."
     unnamed = [f"{arm} by {strategy}" for arm, strategy in strategies.items() if arm != strategy]
     chosen = [f"Labels chosen: {', '.join(unnamed)}."] if unnamed else []
     return "\n".join([*lines, "", note, *chosen, ""])
