@@ -39,7 +39,8 @@ def draw(comparisons: Sequence[Comparison], path: Path) -> None:
                 panel.set_ylabel(name)
     names = [outcome.arm for outcome in arms] + ["whole pool"]
     lines = figure.axes[0].lines
-    figure.legend(lines, names[: len(lines)], loc="outside upper center", ncols=4, frameon=False)
+    abreast = max(4, 2 * columns)
+    figure.legend(lines, names[: len(lines)], loc="outside upper center", ncols=abreast, frameon=False)
     figure.savefig(path, dpi=110)
 
 
