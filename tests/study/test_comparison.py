@@ -125,7 +125,7 @@ def test_table_figure_and_csv(tmp_path):
     comparisons = [Comparison.of("test", 40, curves, curve(run([90], [1000])))]
     lines = markdown(comparisons, {"random": "random", "$_$": "margin"}).splitlines()
     assert "The whole pool has one seed" in lines[-2]
-    assert lines[-1] == "Labels chosen: $_$ by margin."
+    assert lines[-1] == "Strategies: $_$ (margin)."
     assert lines[3:5] == [
         "| test | $_$ | 400 | 70.0 | 55.0 | +0.0 | 0 | not reached | no difference shown |",
         "| test | whole pool | 1,000 | 90.0 |  |  |  |  |  |",

@@ -55,8 +55,8 @@ def markdown(comparisons: Sequence[Comparison], strategies: Mapping[str, str]) -
     if len({(one.labels[0], one.labels[-1]) for one in curves}) > 1 and (shared := shared_labels(curves)):
         note += f" Areas are from {shared[0]:,.0f} to {shared[1]:,.0f} labels;"
         note += " a gain is over all that its arm shares with the baseline."
-    unnamed = [f"{arm} by {strategy}" for arm, strategy in strategies.items() if arm != strategy]
-    chosen = [f"Labels chosen: {', '.join(unnamed)}."] if unnamed else []
+    unnamed = [f"{arm} ({strategy})" for arm, strategy in strategies.items() if arm != strategy]
+    chosen = [f"Strategies: {', '.join(unnamed)}."] if unnamed else []
     return "\n".join([*lines, "", note, *chosen, ""])
 
 
