@@ -46,7 +46,7 @@ class Comparison:
             gain = saved = None
             if outcomes and (both := shared_labels([curve, baseline])):
                 gain = curve.area(*both) - baseline.area(*both)
-                saved = labels_saved(curve, baseline) if both[0] < both[1] else None
+                saved = labels_saved(curve, baseline, both[0]) if both[0] < both[1] else None
             outcomes.append(
                 Outcome(
                     arm,

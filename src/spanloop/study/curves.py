@@ -78,9 +78,10 @@ def shared_labels(curves: Collection[Curve]) -> tuple[float, float] | None:
     return (low, high) if low <= high else None
 
 
-def labels_saved(curve: Curve, baseline: Curve) -> np.ndarray | None:
+def labels_saved(curve: Curve, baseline: Curve, earliest: float) -> np.ndarray | None:
     """The percentage of the baseline's labels that the curve does without, at the lower of their last F1s.
 
+    Counts start at `earliest`: an arm whose first round comes later may have been there as early, unmeasured.
     None if the baseline's checkpoint had that F1 without any labels. A draw in which it had counts as 0.
     """
     curve, baseline = curve.rising(), baseline.rising()
@@ -88,8 +89,6 @@ def labels_saved(curve: Curve, baseline: Curve) -> np.ndarray | None:
     needs_labels = (baseline.labels[0] > 0) | (baseline.f1[:, 0] < targets)
     if not needs_labels[0]:
         return None
-    # An arm whose first round comes later may have been there as early, unmeasured.
-    earliest = max(curve.labels[0], baseline.labels[0])
     ours, theirs = (one.labels_to_reach(targets).clip(earliest) for one in (curve, baseline))
     return np.asarray(100 * (1 - np.divide(ours, theirs, out=np.ones(len(ours)), where=needs_labels)))
 
