@@ -1,4 +1,4 @@
-"""The baselines of speed.py: the transformers `Trainer`, set up as its question-answering example is."""
+"""The transformers `Trainer` as a baseline, set up as its question-answering example is."""
 
 import tempfile
 from collections.abc import Sequence
@@ -50,6 +50,7 @@ class Baseline:
     tokenizer: Any
     tuned: bool  # Dynamic padding and grouping by length, in place of padding to MAX_LENGTH.
     bf16: bool
+    pad_to_longest: bool = False  # Of each batch, without grouping. It saves time and changes no batch.
 
     def train(self, examples: Sequence[Example], epochs: int, learning_rate: float, seed: int) -> None:
         encoded, features = self._encode(examples)
@@ -85,7 +86,7 @@ class Baseline:
             stride=STRIDE,
             return_overflowing_tokens=True,
             return_offsets_mapping=True,
-            padding=False if self.tuned else "max_length",
+            padding=False if self.tuned or self.pad_to_longest else "max_length",
         )
         names = self.tokenizer.model_input_names
         return encoded, [
@@ -104,9 +105,9 @@ class Baseline:
             **settings,
         )
         collator = DataCollatorWithPadding(self.tokenizer, pad_to_multiple_of=8 if self.bf16 else None)
-        trainer = (GroupingTrainer if self.tuned else Trainer)(
-            self.model, arguments, collator if self.tuned else default_data_collator, features
-        )
+        if not (self.tuned or self.pad_to_longest):
+            collator = default_data_collator
+        trainer = (GroupingTrainer if self.tuned else Trainer)(self.model, arguments, collator, features)
         trainer.remove_callback(PrinterCallback)
         return trainer
 
