@@ -24,12 +24,12 @@ from uuid import uuid4
 import numpy as np
 from sqlalchemy import insert, select, update
 
-from spanloop.campaign import Campaign
+from spanloop.campaign import open_campaign
 from spanloop.data import write_examples
 from spanloop.demo.sample import clinic_notes
 from spanloop.ledger import batches, pool, schema
 from spanloop.ledger.batches import Request
-from spanloop.refresh import refresh
+from spanloop.steps.prepare import take_in
 
 
 def prepare(folder, earlier, size):
@@ -42,18 +42,18 @@ def prepare(folder, earlier, size):
         "stop": {"max_cost": 1_000_000},
     }
     (folder / "spanloop.yaml").write_text(json.dumps(settings))
-    with Campaign.open(folder / "spanloop.yaml") as campaign:
-        refresh(campaign)
+    with open_campaign(folder / "spanloop.yaml") as campaign:
+        take_in(campaign)
         with campaign.ledger.write() as db:
             ids = np.random.default_rng(0).permutation(pool.free(db)[0]).tolist()
-            old = batches.open_batch(db, "train", 1, [Request(i) for i in ids[:earlier]], {})
+            old = batches.open_batch(db, 1, [Request(i) for i in ids[:earlier]], batches.TrainingDetails())
             row = {"campaign": db.campaign, "annotator": "earlier", "source": "page", "kind": "answer"}
             row |= {"answers": [], "aliases": [], "suggested": False, "at": time.time()}
             db.execute(insert(schema.labels), [row | {"question_id": i} for i in ids[:earlier]])
             db.execute(update(schema.asks).where(schema.asks.c.batch_id == old).values(needs=0))
             batches.close(db, old)
             requests = [Request(i, -n, 1 + (n % 10 == 0)) for n, i in enumerate(ids[earlier:][:size])]
-            batches.open_batch(db, "train", 2, requests, {"strategy": "entropy"})
+            batches.open_batch(db, 2, requests, batches.TrainingDetails("entropy"))
     return folder / "spanloop.yaml"
 
 
@@ -92,19 +92,19 @@ def annotate(link, name, think, seed):
 
 
 def audit(file, confirmed):
-    with Campaign.open(file) as campaign, campaign.ledger.read() as db:
+    with open_campaign(file) as campaign, campaign.ledger.read() as db:
         own = (schema.labels.c.campaign == db.campaign, schema.labels.c.token.is_not(None))
         stored = Counter(db.execute(select(schema.labels.c.token).where(*own)).scalars())
         state = campaign.state()
     surplus = 0
-    for ask in state.asks:
-        standing = state.standing.get(ask.question_id, [])
-        disputed = len({bool(label.answers) for label in standing}) > 1
-        surplus += max(len(standing) - ask.wanted - (disputed and ask.wanted == 2), 0)
+    for ask in state.labels.asks:
+        current = state.labels.current.get(ask.question_id, [])
+        disputed = len({bool(label.answers) for label in current}) > 1
+        surplus += max(len(current) - ask.wanted - (disputed and ask.wanted == 2), 0)
     return {
         "lost": (Counter(confirmed) - stored).total(),
         "doubled": (stored - Counter(confirmed)).total() + surplus,
-        "left open": state.pending,
+        "left open": state.labels.pending,
     }
 
 

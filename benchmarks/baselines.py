@@ -21,11 +21,11 @@ from domains import DOMAINS, Domain, read_domain
 from trainer_baseline import Baseline
 
 from spanloop import Example
+from spanloop.core.evaluation import question_scores
+from spanloop.core.recipe import Recipe
 from spanloop.reader.device import describe, half_precision
-from spanloop.reader.evaluation import question_scores
 from spanloop.reader.inference import predict
 from spanloop.reader.model import Reader
-from spanloop.reader.recipe import Recipe
 from spanloop.reader.targets import training_set
 from spanloop.reader.training import train
 
@@ -43,7 +43,7 @@ def train_stock(reader: Reader, examples: list[Example], seed: int) -> None:
     trainer.train(examples, epochs=2, learning_rate=3e-5, seed=seed)
     reader.model.eval()
     # Answers are decoded as ours are. The example's limit of 30 tokens would cut the long ones short.
-    reader.limits = training_set(reader.windower, examples).limits
+    reader.limits = training_set(reader.windower, examples, Recipe()).limits
 
 
 def run_trial(domain: Domain, arm: str, budget: int, seed: int) -> dict[str, object]:

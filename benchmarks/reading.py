@@ -15,8 +15,8 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from spanloop.core.example import Answer, Example
 from spanloop.data import Source, iter_examples, write_examples
-from spanloop.example import Answer, Example
 
 FORMATS = ["jsonl", "jsonl.gz", "json", "csv", "tsv", "parquet", "xlsx"]
 LETTERS = "aaabcdeeeefghiiiklmnnoooprrssttuwy" * 30 + "é"

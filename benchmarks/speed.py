@@ -25,15 +25,15 @@ import transformers
 from trainer_baseline import Baseline
 
 from spanloop import read_examples
-from spanloop.example import Example, Question
+from spanloop.core.evaluation import question_scores
+from spanloop.core.example import Example, Question
+from spanloop.core.prediction import Prediction
+from spanloop.core.recipe import Recipe, suited_learning_rate
+from spanloop.learner.examples import with_replay
 from spanloop.reader.device import choose_device, describe, half_precision
-from spanloop.reader.evaluation import question_scores
 from spanloop.reader.inference import predict
 from spanloop.reader.kernels import onednn_linears
 from spanloop.reader.model import Reader
-from spanloop.reader.prediction import Prediction
-from spanloop.reader.recipe import Recipe, suited_learning_rate
-from spanloop.reader.replay import warm_start
 from spanloop.reader.training import train
 from spanloop.sampling import Pool, select
 from spanloop.sampling.selection import CANDIDATES_PER_PICK
@@ -164,7 +164,8 @@ def trained_f1(
             batch = WARM_BATCH if arm == "warm" else F1_LABELS
             train(reader, labels[:batch], Recipe(), seed=seed)
             for old in range(batch, F1_LABELS, batch):
-                replayed, recipe = warm_start(labels[old : old + batch], labels[:old], Recipe(), seed + old)
+                recipe = Recipe(warm=True)
+                replayed = with_replay(labels[: old + batch], labels[:old], recipe, seed + old)
                 train(reader, replayed, recipe, seed=seed + old)
             answers = [p.text for p in predict(reader, [example.without_answers() for example in test])]
     f1 = round(float(question_scores(test, answers)[:, 1].mean()), 2)

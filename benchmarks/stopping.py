@@ -15,8 +15,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from spanloop.roi.curve import SATURATION, LearningCurve
-from spanloop.roi.shapes import Floats
+from spanloop.forecast.curve import SATURATION, LearningCurve
+from spanloop.forecast.shapes import Floats
 
 SHAPES = ("power", "exponential", "sigmoid", "power", "exponential", "sigmoid in log labels")
 MIN_GAIN = 0.2  # points for the next 100 labels

@@ -18,8 +18,8 @@ import yaml
 
 from spanloop import cli, read_examples
 from spanloop.config import DEFAULT_MODEL
+from spanloop.core.example import digest
 from spanloop.data import write_examples
-from spanloop.example import digest
 
 MINILM = "cross-encoder/ms-marco-MiniLM-L6-v2"
 BERT = "google-bert/bert-base-uncased"

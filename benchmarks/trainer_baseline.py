@@ -16,7 +16,7 @@ from transformers import (
 )
 from transformers.trainer_pt_utils import get_length_grouped_indices
 
-from spanloop.example import Example
+from spanloop.core.example import Example
 
 MAX_LENGTH = 384
 STRIDE = 128

@@ -1,5 +1,1 @@
-"""Prefect flows. Importing this package does not import Prefect, so that `engine` can set it up first."""
-
-from spanloop.environment import NO_TELEMETRY, set_defaults
-
-set_defaults(NO_TELEMETRY)
+"""Prefect flows, and what launches them. Only the modules that define a flow import Prefect at once."""

@@ -5,10 +5,10 @@ from typing import Any
 
 from prefect import flow
 
-from spanloop.console import say
-from spanloop.study.plan import Study
+from spanloop.core.reporting import say
+from spanloop.study.plan import Study, open_study
 from spanloop.tasks.cluster import ray_cluster
-from spanloop.tasks.compare import open_study, simulate_arm, simulate_planned_arm, write_results
+from spanloop.tasks.compare import run_arm, run_planned_arm, write_results
 from spanloop.tasks.withholding import withheld
 
 
@@ -21,7 +21,7 @@ def compare(
     labels: list[int] | None = None,
     reference: bool = True,
 ) -> str:
-    """`arms` maps a name to settings that override the campaign file's. Returns the folder of the results."""
+    """Run a comparison, and return the folder of its results. `arms` holds each arm's own settings."""
     with withheld():
         plan = (str(Path(config).absolute()), strategies or [], arms or {}, seeds, labels or [], reference)
         study = open_study(*plan)
@@ -30,8 +30,9 @@ def compare(
                 _simulate_on_ray(study, plan)
             else:
                 for name, seed in study.jobs():
-                    simulate_arm(study, name, seed)
-            return str(write_results(study))
+                    run_arm(study, name, seed)
+            write_results(study)
+        return str(study.folder)
 
 
 def _simulate_on_ray(study: Study, plan: tuple[Any, ...]) -> None:
@@ -39,7 +40,7 @@ def _simulate_on_ray(study: Study, plan: tuple[Any, ...]) -> None:
     with ray_cluster(study.config.ray) as runner:
         futures = {
             (name, seed): runner.submit(
-                simulate_planned_arm,
+                run_planned_arm,
                 {"plan": plan, "name": name, "seed": seed, "record": study.record(name, seed)},
             )
             for name, seed in study.jobs()

@@ -10,22 +10,23 @@ from prefect.client.schemas.filters import FlowFilter, FlowRunFilter, TaskRunFil
 from prefect.runtime import deployment, flow_run
 from prefect.states import Crashed
 
-from spanloop.campaign import Campaign
-from spanloop.console import say, warn
-from spanloop.errors import SpanloopError
+from spanloop.campaign import OpenCampaign, open_campaign
+from spanloop.campaign.situation import situation
+from spanloop.core.errors import SpanloopError
+from spanloop.core.reporting import say, warn
 from spanloop.ledger import facts
+from spanloop.ledger.facts import Facts
 from spanloop.ledger.lock import campaign_lock
-from spanloop.status import standing
 from spanloop.tasks.withholding import Withheld, withheld
 
 UNFINISHED = {"state": {"type": {"any_": ["PENDING", "RUNNING"]}}}
 
 
 @contextmanager
-def sole_run(config: str) -> Iterator[Campaign]:
-    """Raises Busy if another run has the campaign."""
+def sole_run(config: str) -> Iterator[OpenCampaign]:
+    """Open the campaign and hold it for this flow run. Raises Busy if another run has it."""
     try:
-        with Campaign.open(config) as campaign, campaign_lock(campaign.ledger):
+        with open_campaign(config) as campaign, campaign_lock(campaign.ledger):
             _claim(campaign)
             with _unattended(campaign) if deployment.id else nullcontext(), withheld():
                 yield campaign
@@ -35,40 +36,40 @@ def sole_run(config: str) -> Iterator[Campaign]:
         raise
 
 
-def close_dead_run(campaign: Campaign) -> None:
-    """Hold the campaign's lock: the run that held it before is then over, whatever Prefect shows."""
+def close_dead_run(campaign: OpenCampaign) -> None:
+    """Mark the last flow run as crashed if it still shows as running. The caller now holds its lock."""
     with campaign.ledger.read() as db:
-        before = facts.get(db, "flow_run")
+        before = facts.read(db).flow_run
     if before and before != flow_run.id:
         with get_client(sync_client=True) as client:
             _close(client, UUID(before))
 
 
 @contextmanager
-def _unattended(campaign: Campaign) -> Iterator[None]:
-    """No command line reports this run's end. Its output is a log, so an error's text goes to the ledger."""
+def _unattended(campaign: OpenCampaign) -> Iterator[None]:
+    """Report a scheduled run's end. Its output is a log, so an error's text goes to the ledger instead."""
     try:
         yield
     except SpanloopError as error:
         cause = (error.original if isinstance(error, Withheld) else None) or error
         text = str(cause) if isinstance(cause, SpanloopError) else f"{type(cause).__name__}: {cause}"
         with suppress(SpanloopError), campaign.ledger.write() as db:  # The ledger may be what failed.
-            facts.put(db, "fault", text)
+            facts.update(db, Facts(fault=text))
         raise
-    say(standing(campaign.state()).reason)
+    say(situation(campaign.state()).reason)
 
 
-def _claim(campaign: Campaign) -> None:
+def _claim(campaign: OpenCampaign) -> None:
     close_dead_run(campaign)
     with get_client(sync_client=True) as client:
         for run_id in _never_began(client):
             _close(client, run_id)
     with campaign.ledger.write() as db:
-        facts.put(db, "flow_run", flow_run.id)
+        facts.update(db, Facts(flow_run=flow_run.id))
 
 
 def _never_began(client: SyncPrefectClient) -> list[UUID]:
-    """Runs that `spanloop run` started, lock in hand, and that died before the ledger knew of them."""
+    """Find the runs that were launched by hand, and that died before the ledger knew of them."""
     runs = client.read_flow_runs(
         flow_filter=FlowFilter.model_validate({"name": {"any_": [flow_run.flow_name]}}),
         flow_run_filter=FlowRunFilter.model_validate(UNFINISHED | {"deployment_id": {"is_null_": True}}),

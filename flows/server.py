@@ -9,8 +9,8 @@ import os
 import socket
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -18,8 +18,9 @@ from urllib.request import getproxies_environment
 
 from filelock import FileLock
 
-from spanloop.console import progress_bar
-from spanloop.errors import SpanloopError
+from spanloop.core.errors import SpanloopError
+from spanloop.core.reporting import progress_bar
+from spanloop.flows import prefect_private
 
 SETTINGS = {
     "PREFECT_API_BLOCKS_REGISTER_ON_START": "false",
@@ -30,55 +31,64 @@ STOP_SECONDS = 10
 
 
 @contextmanager
-def local_server(home: Path, listener: socket.socket, password: str, schedules: bool) -> Iterator[None]:
-    """Enter it before Prefect is imported, which reads its settings then.
+def local_server(
+    home: Path, listener: socket.socket, password: str, schedules: bool, settings: Mapping[str, str]
+) -> Iterator[None]:
+    """Run a server, and point this process's flows at it with these further `settings`.
 
     `password` is "user:password": other accounts on this machine can reach the port, and so can web pages.
     With `schedules` the server also starts runs, and has its UI.
     """
     home.mkdir(parents=True, exist_ok=True)
     stamp = home / f"migrated-{version('prefect')}"
-    os.environ.update(
-        SETTINGS,
-        PREFECT_HOME=str(home),
-        PREFECT_API_URL=f"http://127.0.0.1:{listener.getsockname()[1]}/api",
-        PREFECT_API_AUTH_STRING=password,
-        PREFECT_SERVER_API_AUTH_STRING=password,
-        PREFECT_API_DATABASE_MIGRATE_ON_START=str(not _is_migrated(stamp)),
-        PREFECT_UI_ENABLED=str(schedules),
-        PREFECT_UI_STATIC_DIRECTORY=str(home / "ui"),
-        no_proxy=",".join(filter(None, [getproxies_environment().get("no"), "127.0.0.1"])),
-    )
-    with progress_bar("Starting Prefect"):
-        import uvicorn
-        from prefect.server.api.server import create_app
+    variables = {
+        **SETTINGS,
+        **settings,
+        "PREFECT_HOME": str(home),
+        "PREFECT_API_URL": f"http://127.0.0.1:{listener.getsockname()[1]}/api",
+        "PREFECT_API_AUTH_STRING": password,
+        "PREFECT_SERVER_API_AUTH_STRING": password,
+        "PREFECT_API_DATABASE_MIGRATE_ON_START": str(not _is_migrated(stamp)),
+        "PREFECT_UI_ENABLED": str(schedules),
+        "PREFECT_UI_STATIC_DIRECTORY": str(home / "ui"),
+        "no_proxy": ",".join(filter(None, [getproxies_environment().get("no"), "127.0.0.1"])),
+    }
+    with ExitStack() as stack:
+        stack.enter_context(listener)
+        with progress_bar("Starting Prefect"):
+            import uvicorn
 
-        app = create_app(ephemeral=not schedules)
-        server = uvicorn.Server(
-            uvicorn.Config(app, log_config=None, lifespan="on", timeout_graceful_shutdown=1)
-        )
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        with _migrating(stamp):
-            try:
-                thread.start()
-                while thread.is_alive() and not server.started:
-                    time.sleep(0.02)
-            except KeyboardInterrupt:
-                # A migration cannot be stopped, and Python crashes if it shuts down around one.
-                atexit.register(os._exit, 130)
-                raise
-            if not server.started:
-                raise SpanloopError(
-                    "The embedded Prefect server did not start. If the disk is not full, "
-                    f"delete {home}, which holds only Prefect's own records."
-                )
+            stack.enter_context(prefect_private.prefect_settings(variables))
+            app = stack.enter_context(prefect_private.server_app(schedules))
+            server = uvicorn.Server(
+                uvicorn.Config(app, log_config=None, lifespan="on", timeout_graceful_shutdown=1)
+            )
+            thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+            with _migrating(stamp):
+                _start(server, thread, home)
+        try:
+            yield
+        finally:
+            prefect_private.flush(lambda: bool(server.server_state.tasks), STOP_SECONDS)
+            server.should_exit = True
+            thread.join(STOP_SECONDS)
+
+
+def _start(server: Any, thread: threading.Thread, home: Path) -> None:
     try:
-        yield
-    finally:
-        _flush(server)
+        thread.start()
+        while thread.is_alive() and not server.started:
+            time.sleep(0.02)
+    except KeyboardInterrupt:
+        # A migration cannot be stopped, and Python crashes if it shuts down around one.
         server.should_exit = True
-        thread.join(STOP_SECONDS)
-        del os.environ["PREFECT_API_URL"]
+        atexit.register(lambda: thread.is_alive() and os._exit(130))
+        raise
+    if not server.started:
+        raise SpanloopError(
+            "The embedded Prefect server did not start. If the disk is not full, "
+            f"delete {home}, which holds only Prefect's own records."
+        )
 
 
 def _is_migrated(stamp: Path) -> bool:
@@ -87,7 +97,7 @@ def _is_migrated(stamp: Path) -> bool:
 
 @contextmanager
 def _migrating(stamp: Path) -> Iterator[None]:
-    """Two processes that migrate one database both fail, and a migration that was cut off stays broken."""
+    """Let one process at a time migrate the database, and start afresh if a migration was cut off."""
     with FileLock(stamp.with_name("start.lock")):
         if not _is_migrated(stamp):
             earlier = list(stamp.parent.glob("migrated-*"))
@@ -95,19 +105,3 @@ def _migrating(stamp: Path) -> Iterator[None]:
                 leftover.unlink()
         yield
         stamp.touch()
-
-
-def _flush(server: Any) -> None:
-    """Tasks report through queues, on both sides of the API."""
-    from prefect.events.worker import EventsWorker
-    from prefect.logging.handlers import APILogWorker
-    from prefect.server.utilities.messaging.memory import METRICS
-
-    deadline = time.monotonic() + STOP_SECONDS
-    for worker in (EventsWorker, APILogWorker):
-        worker.drain_all(timeout=STOP_SECONDS / 2)
-    while time.monotonic() < deadline and (
-        server.server_state.tasks
-        or any(n["published"] > n["consumed"] + n["retried"] for n in list(METRICS.values()))
-    ):
-        time.sleep(0.02)

@@ -14,6 +14,8 @@ R = TypeVar("R")
 
 
 def step(function: Callable[P, R]) -> Task[P, R]:
+    """Make a task of a function. The text of its errors is kept out of Prefect."""
+
     @wraps(function)
     def discreet(*args: P.args, **kwargs: P.kwargs) -> R:
         with withheld():

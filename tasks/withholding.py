@@ -1,9 +1,9 @@
-"""Prefect stores and logs the text of every error, and an error may quote a passage."""
+"""Keep errors' texts out of Prefect, which stores and logs them. They may quote a passage."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from spanloop.errors import InputError, SpanloopError
+from spanloop.core.errors import InputError, SpanloopError
 
 
 class Withheld(SpanloopError):

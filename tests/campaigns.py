@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from spanloop.campaign import Campaign
+from spanloop.campaign import open_campaign
 from spanloop.cli import main
 from spanloop.data import write_examples
 from spanloop.demo.sample import clinic_notes
@@ -66,7 +66,7 @@ class Project:
         return json.loads(self.ok("status", "--json", *arguments))
 
     def open(self):
-        return Campaign.open(self.file)
+        return open_campaign(self.file)
 
     def state(self):
         with self.open() as campaign:

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from spanloop.environment import NO_CHATTER, NO_TELEMETRY, set_defaults
+from spanloop.core.environment import set_defaults
 
 pytest_plugins = ["postgres"]
 
-set_defaults(NO_TELEMETRY, NO_CHATTER, {"OMP_NUM_THREADS": "1"})  # Tests run side by side.
+set_defaults({"OMP_NUM_THREADS": "1"})  # Tests run side by side.
 # Tests must never reach the servers of whoever runs them.
 for name in (
     "PREFECT_API_URL",
@@ -52,7 +52,7 @@ def tiny_reader(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def prefect_server(tmp_path_factory):
-    """One embedded server for all runs in this process. Import flows and tasks only after it has started."""
+    """One embedded server for all runs in this process."""
     from spanloop.flows.engine import prefect_engine
 
     with prefect_engine(tmp_path_factory.mktemp("prefect")):

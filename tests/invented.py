@@ -2,12 +2,16 @@
 
 import numpy as np
 
-from spanloop import batching
-from spanloop.evaluation_sets import score
-from spanloop.example import question_key
+from spanloop.campaign.decision import decide
+from spanloop.campaign.evaluation_sets import score
+from spanloop.core.example import question_key
+from spanloop.core.recipe import Recipe
+from spanloop.core.spec import Spec, TrainingLog
 from spanloop.labels import oracle
 from spanloop.ledger import batches, facts, rounds
-from spanloop.refresh import refresh
+from spanloop.ledger.facts import Facts, Promotion
+from spanloop.steps.prepare import take_in
+from spanloop.steps.sample import open_training_batch
 
 
 def answers(examples, f1):
@@ -21,9 +25,15 @@ def answers(examples, f1):
     }
 
 
+def open_next_batch(campaign, predict=None):
+    """Open the training batch that the campaign would buy next, whatever else it has to do."""
+    state = campaign.state()
+    return open_training_batch(campaign, state, decide(state).batch, predict)
+
+
 def buy_batch(campaign):
-    refresh(campaign)
-    batch_id = batching.open_training_batch(campaign, campaign.state(), None)
+    take_in(campaign)
+    batch_id = open_next_batch(campaign)
     with campaign.ledger.write() as db:
         oracle.answer(db, batch_id)
         batches.close(db, batch_id)
@@ -46,19 +56,22 @@ def _add_round(campaign, f1):
     with campaign.ledger.write() as db:
         round_id = rounds.open_round(
             db,
-            state.training_ids,
-            curve=state.curve,
-            number=state.next_number,
-            labels=len(state.training),
-            settings=state.settings,
+            state.labels.training_ids,
+            curve=state.curve.key,
+            number=state.curve.next_number,
+            labels=len(state.labels.training),
+            settings=state.curve.settings,
             fingerprints={},
-            training={"device": "none"},
+            spec=Spec(campaign.config.model.name, None, None, 0, 0, Recipe(), None, abstains=False),
         )
-        for name, own in state.sets.items():
-            examples = own.examples(db)
+        rounds.save_training(db, round_id, TrainingLog("none"))
+        for name, test_set in state.curve.sets.items():
+            examples = test_set.examples(db)
             given = answers(examples, f1[name] if isinstance(f1, dict) else f1)
-            rounds.save_evaluation(db, round_id, own.identity, own.version, score(examples, given), given)
-        facts.put(db, "checkpoints", {campaign.config.model.name: False})
+            rounds.save_evaluation(
+                db, round_id, test_set.identity, test_set.version, score(examples, given), given
+            )
+        facts.update(db, Facts(checkpoints={campaign.config.model.name: False}))
     state = campaign.state()
     with campaign.ledger.write() as db:
-        facts.put(db, "champion", {"round_id": round_id, "scores": state.scores_key})
+        facts.update(db, Facts(champion=Promotion(round_id, state.curve.scores_key)))

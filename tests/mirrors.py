@@ -12,7 +12,7 @@ import httpx
 import psutil
 from invented import add_rounds
 
-from spanloop import checkpoints
+from spanloop.campaign import checkpoints
 from spanloop.tracking import catch_up
 
 
@@ -28,13 +28,13 @@ def invent_weights(project):
         (folder / "model.safetensors").write_bytes(os.urandom(64))
 
     state = project.state()
-    checkpoints.write(checkpoints.folder(state.config, state.champion), save)
+    checkpoints.write(checkpoints.folder(state.config, state.curve.champion), save)
     return project
 
 
 def mirrored(project):
     with project.open() as campaign:
-        catch_up(campaign, retrain=False)
+        catch_up(campaign)
     return Mirror(project)
 
 
@@ -91,7 +91,7 @@ class Mirror:
         ]
         assert {run.info.status for run in self.runs()} == {"FINISHED"}
         assert "report.html" in self.files()
-        assert self.champion.tags["round"] == str(project.state().champion.number)
+        assert self.champion.tags["round"] == str(project.state().curve.champion.number)
         registered = [version.tags["round"] for version in self.versions()]
         assert len(registered) == len(set(registered))
 

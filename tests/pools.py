@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from spanloop.example import Question, digest
-from spanloop.reader.prediction import Prediction, Span
+from spanloop.core.example import Question, digest
+from spanloop.core.prediction import Prediction, Span
 from spanloop.sampling import Pool
 
 

@@ -5,17 +5,18 @@ import sys
 from contextlib import contextmanager
 from uuid import uuid4
 
-from spanloop import batching
+from invented import open_next_batch
+
 from spanloop.labels.cards import Submission
-from spanloop.refresh import refresh
+from spanloop.steps.prepare import take_in
 
 
 def open_batch(project, predict=None, **settings):
     """Ask people for a training batch, of ten questions unless the settings say otherwise."""
     project.set(labels={"source": "queue"}).set(**settings)
     with project.open() as campaign:
-        refresh(campaign)
-        return batching.open_training_batch(campaign, campaign.state(), predict)
+        take_in(campaign)
+        return open_next_batch(campaign, predict)
 
 
 def said(card, **changes):

@@ -7,22 +7,22 @@ from string import ascii_letters
 import pytest
 from campaigns import POOL, TEST
 
-from spanloop import checkpoints
+from spanloop.campaign import checkpoints
+from spanloop.core.example import Answer
 from spanloop.demo.sample import clinic_notes, referral_letters
-from spanloop.example import Answer
 from spanloop.ledger import labels, pool
 
 
 def asked(project):
     with project.open() as campaign, campaign.ledger.read() as db:
-        return list(pool.fetch(db, [ask.question_id for ask in campaign.state().asks]).values())
+        return list(pool.fetch(db, [ask.question_id for ask in campaign.state().labels.asks]).values())
 
 
 def trained_on(project):
-    from spanloop.models import training_plan
+    from spanloop.steps.models import training_examples
 
     with project.open() as campaign:
-        return training_plan(campaign, campaign.state().latest)[0]
+        return training_examples(campaign, campaign.state().curve.latest)
 
 
 def curve(project):
@@ -58,7 +58,7 @@ def test_round_by_round_and_without_its_models_a_campaign_gives_what_one_run_giv
     project.set(model={"retrain": retrain}, sampling={"strategy": "entropy"}, stop={"max_labels": 30})
     project.ok("run")
     whole = asked(project), [row["scores"] for row in project.status()["rounds"]]
-    assert [round_.parent_id is not None for round_ in project.state().rounds] == [
+    assert [round_.parent_id is not None for round_ in project.state().curve.rounds] == [
         False,
         *[retrain == "warm"] * 2,
     ]
@@ -72,14 +72,31 @@ def test_round_by_round_and_without_its_models_a_campaign_gives_what_one_run_giv
 def test_a_checkpoint_that_answers_is_round_zero_and_chooses_the_first_batch(project, tiny_reader):
     project.set(model={"name": str(tiny_reader)}, sampling={"strategy": "entropy"}).ok("run", "--rounds", 1)
     assert curve(project) == [(0, 0), (1, 10)]
-    assert project.state().batches[0].details["strategy"] == "entropy"
+    assert project.state().labels.batches[0].details.strategy == "entropy"
 
 
 def test_the_default_draws_at_random_and_claims_no_ranking(project, tiny_reader):
     project.set(model={"name": str(tiny_reader)}, sampling={"strategy": "default"}).ok("run", "--rounds", 1)
-    assert project.state().batches[0].details["strategy"] == "random"
+    assert project.state().labels.batches[0].details.strategy == "random"
     with project.open() as campaign, campaign.ledger.read() as db:
         assert db.connection.exec_driver_sql("select count(*), count(score) from asks").one() == (10, 0)
+
+
+@pytest.mark.parametrize(("strategy", "recorded"), [("context", "context"), ("entropy", "random")])
+def test_a_batch_without_a_model_is_recorded_under_the_strategy_that_chose_it(project, strategy, recorded):
+    project.set(sampling={"strategy": strategy}).ok("run", "--rounds", 1)
+    assert project.state().labels.batches[0].details.strategy == recorded
+
+
+def test_a_run_reads_the_starting_model_once_and_no_model_that_it_has_trained(project, monkeypatch):
+    from spanloop.reader.model import Reader
+
+    loaded, load = [], Reader.load
+    monkeypatch.setattr(
+        Reader, "load", lambda name, *more, **named: loaded.append(name) or load(name, *more, **named)
+    )
+    project.set(sampling={"strategy": "entropy"}, stop={"max_labels": 30}).ok("run")
+    assert (len(curve(project)), loaded) == (3, [project.settings["model"]["name"]])
 
 
 def test_without_a_test_set_one_is_bought_first_and_its_contexts_leave_the_pool(project):
@@ -122,17 +139,17 @@ def test_a_corrected_test_file_rescores_the_whole_curve_without_training(project
     after = project.status()["rounds"]
     assert [row["round"] for row in after] == [1, 2]
     assert all(old["f1"] != new["f1"] for old, new in zip(before, after, strict=True))
-    assert not project.state().rescored
+    assert not project.state().curve.rescored
 
 
 def test_a_corrected_training_label_redoes_the_round_from_the_start(project):
     project.set(model={"retrain": "warm"}).ok("run")
     with project.open() as campaign, campaign.ledger.write() as db:
-        labels.add(db, campaign.state().asks[0].question_id, "Ada", "review", answers=())
+        labels.add(db, campaign.state().labels.asks[0].question_id, "Ada", "review", answers=())
     project.ok("run")
     assert curve(project) == [(1, 10), (3, 20)]
-    assert project.state().latest.parent_id is None
-    assert trained_on(project)[0].answers == ()
+    assert project.state().curve.latest.parent_id is None
+    assert [example.id for example in trained_on(project) if not example.answers] == [asked(project)[0].id]
 
 
 def test_existing_labels_are_free_and_are_trained_on_first(project):
@@ -153,9 +170,9 @@ def test_caps_that_leave_nothing_to_ask_stop_the_campaign_until_they_are_raised(
 def test_eda_variants_are_trained_on_but_never_stored(project):
     project.set(augment={"eda": {"operations": ["swap"], "n_aug": 2}}).ok("run", "--rounds", 1)
     state = project.state()
-    assert state.latest.training["variants"] == 20
-    assert len(state.history) == project.status()["labels"] == 10
-    assert not list((project.folder / "workspace").rglob("variants.jsonl"))
+    assert state.curve.latest.training.variants == 20
+    assert len(state.labels.history) == project.status()["labels"] == 10
+    assert not [file for file in project.folder.rglob("*") if file.is_file() and b"#eda" in file.read_bytes()]
 
 
 def test_eda_says_when_it_can_edit_nothing(project):
@@ -181,7 +198,7 @@ def test_people_are_waited_for_until_the_deadline_and_late_answers_count(project
             for question_id, question in pool.fetch(db, [ask.question_id for ask in asks]).items():
                 labels.add(db, question_id, "Ada", "page", answers=[Answer(question.context[:4], 0)])
 
-    asks = project.state().asks
+    asks = project.state().labels.asks
     answer(asks[:4])
     assert project.set(labels={"deadline": "0s"}).status()["state"] == "waiting_for_labels"
     answer(asks[4:6])
@@ -205,7 +222,7 @@ def test_people_are_waited_for_until_the_deadline_and_late_answers_count(project
 )
 def test_a_round_that_could_not_run_fails_before_any_label_is_bought(project, settings, message):
     assert message in project.set(**settings).refused("run")
-    assert not project.state().asks
+    assert not project.state().labels.asks
 
 
 def test_after_training_diverges_a_lower_rate_goes_on_with_the_same_labels(project):

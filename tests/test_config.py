@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from spanloop.config_file import load_config
-from spanloop.errors import InputError
+from spanloop.config import load_config
+from spanloop.core.errors import InputError
 
 
 @pytest.fixture

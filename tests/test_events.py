@@ -2,10 +2,12 @@
 
 import httpx
 import pytest
+from invented import open_next_batch
 
-from spanloop import batching, read_examples
+from spanloop import read_examples
 from spanloop.ledger import facts
-from spanloop.refresh import refresh
+from spanloop.ledger.facts import Facts, PrefectServer
+from spanloop.steps.prepare import take_in
 
 URL = "http://prefect.test/api"
 
@@ -27,8 +29,8 @@ def posts(monkeypatch):
 def answer(unstarted):
     """Imports answers to so many of the open batch's ten questions."""
     with unstarted.set(name="ward", labels={"source": "queue"}).open() as campaign:
-        refresh(campaign)
-        batching.open_training_batch(campaign, campaign.state(), None)
+        take_in(campaign)
+        open_next_batch(campaign)
     file = unstarted.folder / "batch.csv"
     unstarted.ok("export", file, "--pending")
     ids = [example.id for example in read_examples(file)]
@@ -57,7 +59,7 @@ def test_the_server_of_a_schedule_is_found_in_the_ledger(unstarted, answer, post
     answer(10)
     assert posts == []
     with unstarted.open() as campaign, campaign.ledger.write() as db:
-        facts.put(db, "prefect_api", {"url": URL})
+        facts.update(db, Facts(prefect_api=PrefectServer(URL)))
     answer(10)
     [(request, _)] = posts
     assert (request.url, request.headers["Authorization"]) == (f"{URL}/events", "Basic YTpi")

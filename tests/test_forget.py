@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from campaigns import POOL, TEST
 
-from spanloop.example import Answer, Example
+from spanloop.core.example import Answer, Example
 from spanloop.ledger import pool
 
 SECRET = Example("secret", "Who is Quillon?", "Quillon is Zebedee Marrowfat.", (Answer("Zebedee", 11),))
@@ -36,7 +36,7 @@ def test_forgetting_a_label_does_not_give_its_cost_back(project):
     project.write("pool.jsonl", POOL[:30])
     project.set(labels={"cost_per_label": 1}, stop={"max_labels": 10}).ok("run")
     with project.open() as campaign, campaign.ledger.read() as db:
-        name = next(iter(pool.fetch(db, campaign.state().training).values())).id
+        name = next(iter(pool.fetch(db, campaign.state().labels.training).values())).id
     project.ok("forget", name)
     project.ok("run")
     status = project.status()

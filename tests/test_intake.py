@@ -7,10 +7,10 @@ from campaigns import POOL, TEST
 from invented import buy_batch
 from sqlalchemy import func, select
 
+from spanloop.campaign.decision import decide
 from spanloop.data import write_examples
 from spanloop.demo.sample import clinic_notes, referral_letters
 from spanloop.ledger import given_sets, pool, schema
-from spanloop.roi.decision import decide
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def take_in(project):
 
 def questions(project, asked=False):
     with project.open() as campaign, campaign.ledger.read() as db:
-        ids = [ask.question_id for ask in campaign.state().asks] if asked else pool.free(db)[0]
+        ids = [ask.question_id for ask in campaign.state().labels.asks] if asked else pool.free(db)[0]
         return {question.id: question for question in pool.fetch(db, ids).values()}
 
 
@@ -131,7 +131,7 @@ def test_a_new_file_that_uses_the_old_ids_again_loses_no_question(files):
 
 
 def test_a_refused_file_leaves_the_ledger_unchanged(files, monkeypatch):
-    monkeypatch.setattr("spanloop.intake.CHUNK", 10)
+    monkeypatch.setattr("spanloop.steps.intake.CHUNK", 10)
     take_in(files)
     before = dump(files)
     with files.write("pool.jsonl", edited(POOL)).open("a") as file:

@@ -1,8 +1,8 @@
 import pytest
 
-from spanloop.example import Answer
-from spanloop.label import Label, settle
-from spanloop.labels.agreement import agreement
+from spanloop.campaign.agreement import agreement
+from spanloop.core.example import Answer
+from spanloop.core.label import Label, settle
 
 SAID = {
     "a": ("answer", (Answer("two weeks", 0),), "page"),

@@ -6,9 +6,9 @@ import pytest
 from campaigns import POOL
 from invented import answers
 
-from spanloop import drift
+from spanloop.campaign.new_data import is_worse
+from spanloop.core.example import Answer
 from spanloop.demo.sample import clinic_notes
-from spanloop.example import Answer
 from spanloop.ledger import pool
 
 
@@ -46,8 +46,8 @@ def test_questions_that_the_champion_fails_reopen_the_campaign_and_become_a_watc
     assert status["verdicts"]["new-1"]["watched"]
     with stopped.open() as campaign, campaign.ledger.read() as db:
         state = campaign.state()
-        probed = {question.context for question in state.sets["new-1"].questions(db)}
-        assert not probed & {question.context for question in pool.fetch(db, state.training).values()}
+        probed = {question.context for question in state.curve.sets["new-1"].questions(db)}
+        assert not probed & {question.context for question in pool.fetch(db, state.labels.training).values()}
 
 
 def test_a_probe_stays_within_the_budget(stopped):
@@ -59,5 +59,5 @@ def test_a_probe_stays_within_the_budget(stopped):
 def test_further_gold_answers_do_not_make_the_test_set_look_easier():
     old, new = clinic_notes(40, seed=1), clinic_notes(40, seed=2)
     lenient = [replace(example, aliases=("zzz",)) for example in old]  # Every wrong answer would count.
-    assert not drift.compare((lenient, answers(old, 60)), (new, answers(new, 60)))[0]
-    assert drift.compare((old, answers(old, 60)), (new, answers(new, 40)))[0]
+    assert not is_worse((lenient, answers(old, 60)), (new, answers(new, 60)))[0]
+    assert is_worse((old, answers(old, 60)), (new, answers(new, 40)))[0]

@@ -1,6 +1,7 @@
 import pytest
 
-from spanloop.augment import OPERATIONS, has_wordnet, needs_wordnet
+from spanloop.augment import has_wordnet, needs_wordnet
+from spanloop.core.spec import OPERATIONS
 
 
 @pytest.fixture(scope="session")

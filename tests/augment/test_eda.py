@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from spanloop import Answer, Example, InputError, eda
-from spanloop.augment import OPERATIONS, augment, recommended
+from spanloop.augment import augment, recommended
+from spanloop.core.spec import OPERATIONS
 
 TEXT = "the large ward was closed after floods damaged its roof"
 EXAMPLE = Example("q", "What closed the large ward?", TEXT, (Answer("floods", 32),), aliases=("water",))

@@ -8,7 +8,7 @@ from campaigns import POOL, TEST
 
 from spanloop import read_examples
 from spanloop.cli import COMMANDS, main
-from spanloop.config_file import load_config
+from spanloop.config import load_config
 
 
 @pytest.fixture

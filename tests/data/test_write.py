@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spanloop import InputError, read_examples
+from spanloop.core.example import Answer, Example
 from spanloop.data import read_rows, row_answers, write_examples
-from spanloop.example import Answer, Example
 
 FORMATS = ["json", "jsonl", "csv", "tsv", "xlsx", "parquet"]
 AWKWARD = [

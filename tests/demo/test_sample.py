@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
+from spanloop.core.example import digest
 from spanloop.demo.sample import clinic_notes, referral_letters
-from spanloop.example import digest
 
 samples = pytest.mark.parametrize("sample", [clinic_notes, referral_letters])
 
@@ -33,7 +33,7 @@ def test_each_text_has_four_to_six_different_questions(sample):
 def test_another_process_makes_the_same_sample(sample):
     code = f"""
 from spanloop.demo import sample
-from spanloop.example import digest
+from spanloop.core.example import digest
 print(digest(sample.{sample.__name__}(20, seed=3)))
 """
     environment = {**os.environ, "PYTHONHASHSEED": "1"}

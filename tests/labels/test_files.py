@@ -6,13 +6,16 @@ import json
 import openpyxl
 import pytest
 from campaigns import POOL
+from invented import open_next_batch
 
-from spanloop import batching, read_examples
-from spanloop.example import Answer, Example
-from spanloop.label import labelled
+from spanloop import read_examples
+from spanloop.campaign.next_step import next_purchase
+from spanloop.core.example import Answer, Example
+from spanloop.core.label import labelled
 from spanloop.ledger import labels, pool
 from spanloop.ledger.lock import campaign_lock
-from spanloop.refresh import refresh
+from spanloop.steps.prepare import take_in
+from spanloop.steps.sample import sample_batch
 
 GOLD = {example.id: example for example in POOL}
 WARD = "Ada left the ward at 9. Bo stayed. Later Ada came back with 2.50 mg, =SUM(A1) and a cake."
@@ -23,8 +26,8 @@ def start(project, examples=None, **labels):
         project.write("pool.jsonl", examples)
     project.set(labels={"source": "queue", "cost_per_label": 1, **labels}, stop={"max_labels": 100})
     with project.open() as campaign:
-        refresh(campaign)
-        batching.open_training_batch(campaign, campaign.state(), None)
+        take_in(campaign)
+        open_next_batch(campaign)
     return project
 
 
@@ -65,7 +68,7 @@ def answer(row, text, **cells):
 def gold(project):
     """What the ledger would train on, by id."""
     with project.open() as campaign, campaign.ledger.read() as db:
-        training = campaign.state().training
+        training = campaign.state().labels.training
         return {q.id: labelled(q, training[i]).answers for i, q in pool.fetch(db, training).items()}
 
 
@@ -91,7 +94,7 @@ def test_every_format_goes_out_and_comes_back(team, extension):
     team.ok("export", full)
     assert sorted(read_examples(full), key=str) == sorted((GOLD[e.id] for e in asked), key=str)
     assert "10 unchanged" in team.ok("import", full, "--annotator", "someone else")
-    assert len(team.state().history) == 10
+    assert len(team.state().labels.history) == 10
 
 
 def test_questions_on_one_passage_come_together(unstarted):
@@ -126,8 +129,8 @@ def test_a_workbook_comes_back_reordered_partly_filled_and_twice(team):
 def test_an_export_says_who_labelled_when_and_for_what(unstarted):
     team = unstarted.set(test=None, holdout={"size": 3}, labels={"source": "queue"})
     with team.open() as campaign:
-        refresh(campaign)
-        batching.open_test_batch(campaign, campaign.state())
+        take_in(campaign)
+        sample_batch(campaign, next_purchase(campaign.state()))
     rows = export(team, "test.csv", "--pending").values()
     send(team, [answer(row, "[no answer]") for row in rows], "--annotator", "ann")
     start(team)
@@ -147,7 +150,7 @@ def test_markers(unstarted):
     team = on_the_ward(unstarted, "abc")
     markers = {"a": " [No Answer]", "b": "[SKIP]", "c": "[bad question] "}
     assert send(team, [{"id": name, "answer": text} for name, text in markers.items()]).code == 0
-    assert [label.kind for label in team.state().history] == ["answer", "skip", "flag"]
+    assert [label.kind for label in team.state().labels.history] == ["answer", "skip", "flag"]
     assert gold(team) == {"a": ()}
     assert (team.status()["pending"], team.status()["cost"]) == (0, 1)
 
@@ -167,7 +170,7 @@ def test_unusable_rows_are_named_and_the_rest_kept(team):
     ]
     refused = send(team, bad)
     assert refused.code == 2
-    assert team.state().history == []
+    assert team.state().labels.history == []
 
     twice = [answer(third, "[no answer]"), answer(third, "[skip]")]
     result = send(team, [*bad, answer(first, "[no answer]"), *twice])
@@ -189,7 +192,7 @@ def test_a_damaged_file_imports_nothing(unstarted):
     (team.folder / "back.csv").write_text('id,answer\na,Bo\nb,"Bo\n')
     assert "quote" in team.refused("import", team.folder / "back.csv")
     assert "no answer column" in team.refused("import", save(team, [{"id": "a", "reply": "Bo"}]))
-    assert team.state().history == []
+    assert team.state().labels.history == []
 
 
 def test_an_answer_that_occurs_twice_counts_everywhere_until_an_offset_chooses(unstarted):
@@ -249,7 +252,7 @@ def test_an_edited_export_corrects_at_no_cost(unstarted):
     edited = [answer(rows["a"], "cake"), answer(rows["b"], "[no answer]"), rows["c"]]
     assert "2 corrected, 1 unchanged" in send(team, edited, "--annotator", "ann").out
     assert texts(team) == {"a": ["cake"], "b": [], "c": ["Bo"]}
-    assert [(label.source, label.replaces) for label in team.state().history[3:]] == [
+    assert [(label.source, label.replaces) for label in team.state().labels.history[3:]] == [
         ("file", 1),
         ("review", None),
     ]
@@ -289,7 +292,7 @@ def test_an_old_file_undoes_nothing(unstarted, later, exported):
             labels.retract(db, labels.history(db)[0], ask_again=True)
     else:
         send(team, [{"id": "a", "answer": "cake"}], "--annotator", "bo" if later == "review" else "ann")
-    history = team.state().history
+    history = team.state().labels.history
 
     for rows in (old, old_export):
         for name in ("ann", "cy"):
@@ -299,7 +302,7 @@ def test_an_old_file_undoes_nothing(unstarted, later, exported):
                 True,
                 True,
             )
-    assert team.state().history == history
+    assert team.state().labels.history == history
 
     fresh = export(team, "new.csv", *["--pending"] * (later == "retraction"))
     send(team, [answer(fresh["a"], "Bo")], "--annotator", "ann")

@@ -65,7 +65,7 @@ def test_faulty_requests_are_refused_with_their_cause(client, unstarted):
         assert "name" in post(client, "take", annotator=name).text
     for fault in ({"seconds": -1}, {"span": [9, 2]}, {"kind": "undo"}, {"question": 2**70}, {"token": ""}):
         assert answer(client, **fault).status_code == 422
-    assert not unstarted.state().history
+    assert not unstarted.state().labels.history
 
 
 def test_a_name_keeps_its_first_spelling(client):
@@ -76,7 +76,7 @@ def test_a_name_keeps_its_first_spelling(client):
 def test_the_label_that_completes_a_batch_is_announced(client, monkeypatch):
     announced = []
     monkeypatch.setattr(
-        app, "announce_if_labelled", lambda campaign: announced.append(campaign.state().labels)
+        app, "announce_if_labelled", lambda campaign: announced.append(campaign.state().labels.count)
     )
     answer(client)
     answer(client)

@@ -7,11 +7,11 @@ from browser import browser_page
 from playwright.sync_api import expect
 from queues import serving
 
-from spanloop.example import Answer, Example
+from spanloop.core.example import Answer, Example
+from spanloop.core.prediction import Span
 from spanloop.ledger import batches, pool
 from spanloop.ledger.batches import Request
-from spanloop.reader.prediction import Span
-from spanloop.refresh import refresh
+from spanloop.steps.prepare import take_in
 
 pytestmark = pytest.mark.servers
 
@@ -97,14 +97,14 @@ def ask(project, *passages, wanted=1, suggestions=()):
     examples = [Example(f"q{i}", f"Q{i}: when was it stopped?", text) for i, text in enumerate(passages)]
     project.write("pool.jsonl", examples)
     with project.set(labels={"source": "queue"}).open() as campaign:
-        refresh(campaign)
+        take_in(campaign)
         with campaign.ledger.write() as db:
             requests = [Request(i, -i, wanted, suggestions) for i in pool.free(db)[0].tolist()]
-            batches.open_batch(db, "train", 1, requests, {"strategy": "entropy"})
+            batches.open_batch(db, 1, requests, batches.TrainingDetails("entropy"))
 
 
 def labels(project):
-    return [label for _, own in sorted(project.state().standing.items()) for label in own]
+    return [label for _, own in sorted(project.state().labels.current.items()) for label in own]
 
 
 def span(context, text):
@@ -229,7 +229,7 @@ def test_labels_outlast_a_lost_reply_a_reload_and_a_killed_server(unstarted, vis
     with serving(unstarted, urlsplit(link).port):
         ana.sees("3 of 4", "#progress")
         expect(ana.page.locator("#notice")).to_be_hidden()
-    assert len(unstarted.state().history) == 3
+    assert len(unstarted.state().labels.history) == 3
 
 
 def test_two_people_disagree_and_a_review_settles_it(unstarted, visit):
@@ -245,7 +245,7 @@ def test_two_people_disagree_and_a_review_settles_it(unstarted, visit):
         person.sees("disagreement", "#chosen")
         person.press("1")
         person.sees("corrected", "#chosen")
-        ((gold,),) = unstarted.state().training.values()
+        ((gold,),) = unstarted.state().labels.training.values()
         assert (gold.annotator, gold.source, gold.answers) == ("Ben", "review", span(NOTE, "2019"))
         person.press("u")
         person.sees("disagreement", "#chosen")

@@ -6,15 +6,14 @@ from random import Random
 import pytest
 from queues import label_all, open_batch, said
 
-from spanloop.errors import InputError, SpanloopError
+from spanloop.core.errors import InputError, SpanloopError
+from spanloop.core.prediction import Span
 from spanloop.labels import cards, review
 from spanloop.labels.allowance import allowance
 from spanloop.labels.queue import Queue
 from spanloop.ledger import batches, leases, pool
 from spanloop.ledger.batches import Request
-from spanloop.reader.prediction import Span
-from spanloop.refresh import refresh
-from spanloop.roi import budget
+from spanloop.steps.prepare import take_in
 
 
 @pytest.fixture
@@ -86,7 +85,7 @@ def test_an_abandoned_lease_returns_and_its_late_label_is_kept(unstarted, queue,
     assert not queue.take("ana", card.id).cards
     queue.submit("ben", said(card))
     queue.submit("ana", said(card, span=(5, 9)))
-    assert [label.annotator for label in unstarted.state().training[card.id]] == ["ben", "ana"]
+    assert [label.annotator for label in unstarted.state().labels.training[card.id]] == ["ben", "ana"]
 
 
 def test_a_repeated_submit_is_one_label_even_after_its_undo(unstarted, queue):
@@ -95,10 +94,10 @@ def test_a_repeated_submit_is_one_label_even_after_its_undo(unstarted, queue):
     submission = said(card)
     queue.submit("ana", submission)
     queue.submit("ana", submission)
-    assert len(unstarted.state().history) == 1
+    assert len(unstarted.state().labels.history) == 1
     assert queue.undo("ana", card.id).cards[0] == queue.undo("ana", card.id).cards[0] == card
     queue.submit("ana", submission)
-    assert [label.kind for label in unstarted.state().history] == ["answer", "undo"]
+    assert [label.kind for label in unstarted.state().labels.history] == ["answer", "undo"]
 
 
 @pytest.mark.parametrize("kind", ["skip", "flag"])
@@ -106,7 +105,7 @@ def test_skipped_and_flagged_questions_are_not_asked_again(unstarted, queue, kin
     open_batch(unstarted, labels={"overlap": 1})
     label_all(queue, "ana", kind=kind)
     assert not queue.take("ben").cards
-    assert not unstarted.state().training
+    assert not unstarted.state().labels.training
 
 
 def test_two_people_answer_and_a_third_decides_without_seeing_their_answers(unstarted, queue):
@@ -126,7 +125,7 @@ def test_two_people_answer_and_a_third_decides_without_seeing_their_answers(unst
     with pytest.raises(InputError, match="must not see"):
         queue.uncorrect("cy", card.id)
     assert label_all(queue, "cy", span=(0, 9)) == [card]
-    assert [label.annotator for label in unstarted.state().training[card.id]] == ["ana", "cy"]
+    assert [label.annotator for label in unstarted.state().labels.training[card.id]] == ["ana", "cy"]
 
 
 def test_review_lists_disagreements_first_and_a_correction_overrides(unstarted, queue):
@@ -140,7 +139,7 @@ def test_review_lists_disagreements_first_and_a_correction_overrides(unstarted, 
         assert [entry.id for entry in review.listing(db, "lee", agreed.name.upper()).entries] == [agreed.id]
     assert [entry.status for entry in entries] == ["disagreement", "bad question", "agreed"]
     assert queue.correct("lee", said(disputed, span=(0, 9))).status == "corrected"
-    assert [label.annotator for label in unstarted.state().training[disputed.id]] == ["lee"]
+    assert [label.annotator for label in unstarted.state().labels.training[disputed.id]] == ["lee"]
     assert queue.uncorrect("lee", disputed.id).status == "disagreement"
 
 
@@ -163,7 +162,7 @@ def test_a_deadline_completes_a_batch_that_is_done_enough(unstarted, queue, wait
     [
         {"stop": {"max_labels": 3}},
         {"stop": {"max_cost": 0.9}, "labels": {"cost_per_label": 0.3}},
-        {"stop": {"max_cost": 0.15}, "labels": {"cost_per_hour": 36}},
+        {"stop": {"max_cost": 0.15}, "labels": {"cost_per_hour": 36, "seconds_per_label": 5}},
     ],
 )
 def test_a_lowered_budget_ends_the_handing_out_but_its_last_label_can_be_redone(unstarted, queue, settings):
@@ -214,24 +213,29 @@ def test_a_faulty_submission_is_refused(unstarted, queue, fault):
     open_batch(unstarted)
     with pytest.raises(InputError):
         queue.submit("ana", said(first(queue, "ana"), **fault))
-    assert not unstarted.state().history
+    assert not unstarted.state().labels.history
 
 
 @pytest.mark.parametrize("role", ["train", "test", "probe"])
 def test_only_likely_suggestions_are_offered_and_never_on_test_questions(queue, role):
-    refresh(queue.campaign)
+    take_in(queue.campaign)
     with queue.campaign.ledger.write() as db:
         ids = pool.free(db)[0][:3].tolist()
         likely = Span(pool.fetch(db, ids)[ids[0]].context[:4], 0, 0.7)
         spans = (likely, Span("", 0, cards.LIKELY - 0.01))
         requests = [Request(i, score, suggestions=spans) for i, score in zip(ids, (2, 2, 1), strict=True)]
-        batches.open_batch(db, role, 1, requests, {"strategy": "entropy", "size": 3, "set": "new-1"})
+        details = {
+            "train": batches.TrainingDetails("entropy"),
+            "test": batches.HoldoutDetails(3),
+            "probe": batches.ProbeDetails("new-1", after=0, labels=0, known_passages=False),
+        }
+        batches.open_batch(db, 1, requests, details[role])
         assert [cards.card(db, i).rank for i in ids] == [1, 1, 3]
         card = cards.card(db, ids[0])
     assert (card.chosen, card.suggestions) == (("entropy", (likely,)) if role == "train" else (role, ()))
     queue.submit("ana", said(card, suggested=True))
     queue.submit("ben", said(card, suggested=True, span=None))
-    assert [label.suggested for label in queue.campaign.state().history] == [role == "train", False]
+    assert [label.suggested for label in queue.campaign.state().labels.history] == [role == "train", False]
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -260,9 +264,9 @@ def test_whatever_people_do_no_question_is_overleased_and_the_cost_is_kept_exact
             live, kept = leases.live(db), allowance(db, queue.campaign.config, kept)
         state = queue.campaign.state()
         holders = Counter(lease.question_id for lease in live)
-        assert all(holders[card.id] <= state.outcomes[card.id].needs for card in turn.cards)
+        assert all(holders[card.id] <= state.labels.outcomes[card.id].needs for card in turn.cards)
         assert not {card.id for card in turn.cards} & set(answered[name])
         spent = state.spending.so_far
         assert (kept.spent.labels, kept.spent.total) == (spent.labels, pytest.approx(spent.total, abs=1e-4))
-        assert (kept.labels_left == 0) == budget.is_spent(state.config, spent)
-    assert len(state.history) > 15
+        assert kept.labels_left == state.budget.left
+    assert len(state.labels.history) > 15

@@ -57,7 +57,7 @@ def test_an_id_withdraws_all_its_labels_or_with_a_name_that_persons(unstarted, q
     queue.correct("lee", said(one, span=(0, 9)))
     assert "Withdrew 3 labels of 1 question." in unstarted.ok("retract", one.name, one.name)
     unstarted.ok("retract", two.name, "--annotator", "ben")
-    standing = unstarted.state().standing
+    standing = unstarted.state().labels.current
     assert {i: [label.annotator for label in own] for i, own in standing.items()} == {two.id: ["ana"]}
 
 

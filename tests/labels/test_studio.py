@@ -7,13 +7,14 @@ import pytest
 from studio_servers import Imitation, real_server
 
 from spanloop import InputError
-from spanloop.example import Answer, Example
+from spanloop.campaign.situation import situation
+from spanloop.core.example import Answer, Example
+from spanloop.core.prediction import Span
 from spanloop.labels.label_studio import client, exchange, form
+from spanloop.labels.request import exchange_labels
 from spanloop.ledger import batches, labels, pool
 from spanloop.ledger.batches import Request
-from spanloop.reader.prediction import Span
-from spanloop.refresh import refresh
-from spanloop.status import standing
+from spanloop.steps.prepare import take_in
 
 PASSAGE = "🙂 <b>Ada</b> & $question came at 9.\r\nBo left with a cake.\0"
 ANN, BO = "ann@example.com", "bo@example.com"
@@ -60,10 +61,12 @@ class Team:
 
     def ask(self, names, role="train", **request):
         with self.project.open() as campaign:
-            refresh(campaign)
+            take_in(campaign)
+            exchange_labels(campaign)
             with campaign.ledger.write() as db:
                 requests = [Request(pool.find(db, name), **request) for name in names]
-                batches.open_batch(db, role, 1, requests, {"size": len(names)})
+                details = batches.HoldoutDetails(len(names)) if role == "test" else batches.TrainingDetails()
+                batches.open_batch(db, 1, requests, details)
         return self
 
     def exchange(self):
@@ -72,7 +75,7 @@ class Team:
             return campaign.state()
 
     def projects(self):
-        uid = self.project.state().facts["uid"]
+        uid = self.project.state().facts.uid
         return [p for p in self.call("GET", "projects/", page_size=100)["results"] if uid in p["description"]]
 
     def tasks(self):
@@ -94,10 +97,10 @@ class Team:
         """After an exchange: who says what of each question."""
         state = self.exchange()
         with self.project.open() as campaign, campaign.ledger.read() as db:
-            names = {i: question.id for i, question in pool.fetch(db, state.standing).items()}
+            names = {i: question.id for i, question in pool.fetch(db, state.labels.current).items()}
         return {
             names[i]: {label.annotator: [a.text for a in label.answers] or label.kind for label in own}
-            for i, own in state.standing.items()
+            for i, own in state.labels.current.items()
         }
 
 
@@ -151,9 +154,9 @@ def test_a_batch_goes_out_and_every_kind_of_reply_comes_back(team):
     }
 
     state = team.exchange()
-    assert state.history[0].answers == (Answer("9.\r\nBo", PASSAGE.index("9")),)
-    assert [label.seconds for label in state.history] == [12.5, 600, 3, None]
-    assert (state.pending, state.spending.so_far.total) == (1, 2)
+    assert state.labels.history[0].answers == (Answer("9.\r\nBo", PASSAGE.index("9")),)
+    assert [label.seconds for label in state.labels.history] == [12.5, 600, 3, None]
+    assert (state.labels.pending, state.spending.so_far.total) == (1, 2)
     assert (team.open_tasks(), len(team.tasks())) == ("e", 5)
 
 
@@ -176,7 +179,12 @@ def test_likely_suggestions_are_sent_and_their_acceptance_is_recorded(team):
         "d": {ANN: ["cake"]},
     }
     state = team.exchange()
-    assert [state.standing[i][0].suggested for i in sorted(state.standing)] == [True, False, True, False]
+    assert [state.labels.current[i][0].suggested for i in sorted(state.labels.current)] == [
+        True,
+        False,
+        True,
+        False,
+    ]
 
 
 def test_edits_and_deletions_follow_and_are_paid_once(team):
@@ -187,7 +195,7 @@ def test_edits_and_deletions_follow_and_are_paid_once(team):
         team.call("PATCH", first, {"result": [span(text)], "lead_time": lead_time})
         assert team.labels()["a"] == {ANN: [text]}
     state = team.exchange()
-    assert [label.seconds for label in state.history] == [10, None, 4, 1]
+    assert [label.seconds for label in state.labels.history] == [10, None, 4, 1]
 
     team.call("DELETE", second)
     team.call("DELETE", f"tasks/{team.task('a')['id']}/")
@@ -234,7 +242,7 @@ def test_invalid_annotations_are_reported_kept_and_asked_again(team, capsys):
         "the task's text was changed.",
         "it is empty.",
     ]
-    assert "invalid annotations" in standing(team.exchange()).reason
+    assert "invalid annotations" in situation(team.exchange()).reason
     assert team.open_tasks() == "abcde"
     assert [len(task["annotations"]) for task in team.tasks()] == [1] * 5 + [0] * 5
 
@@ -243,20 +251,20 @@ def test_invalid_annotations_are_reported_kept_and_asked_again(team, capsys):
         team.annotate(name, span("cake"))
     assert team.labels() == {name: {ANN: ["cake"]} for name in "abcde"}
     assert team.open_tasks() == ""
-    assert "label_studio_fault" not in team.project.state().facts
+    assert team.project.state().facts.label_studio_fault is None
 
 
 def test_two_people_answer_and_a_third_decides(team):
     team.ask("ab", wanted=2).exchange()
     team.annotate("a", span("Bo"))
     team.annotate("b", span("Bo"))
-    assert team.exchange().pending == 2
+    assert team.exchange().labels.pending == 2
     team.annotate("a", span("cake"), by=BO)
     team.annotate("b", choice(form.NO_ANSWER), by=BO)
-    assert team.exchange().pending == 1
+    assert team.exchange().labels.pending == 1
     assert (team.open_tasks(), team.task("b")["overlap"]) == ("b", 3)
     team.annotate("b", span("Bo"), by="cy@example.com")
-    assert team.exchange().pending == 0
+    assert team.exchange().labels.pending == 0
     assert (team.open_tasks(), len(team.tasks())) == ("", 2)
 
 
@@ -328,7 +336,7 @@ def test_both_kinds_of_token_work_and_are_never_kept(team, monkeypatch, capsys):
         monkeypatch.setenv("LABEL_STUDIO_API_KEY", wrong)
         refusal = team.project.refused("run")
         assert "refuses the token" in refusal and wrong not in refusal
-    assert team.project.state().batches == []
+    assert team.project.state().labels.batches == []
 
     tokens = [team.call("POST", "token/")["token"], team.server.token]
     for name, token in zip("ab", tokens, strict=True):

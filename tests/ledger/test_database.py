@@ -8,8 +8,8 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from invented import buy_batch
 
-from spanloop.example import Answer
-from spanloop.label import standing
+from spanloop.core.example import Answer
+from spanloop.core.label import current_labels
 from spanloop.ledger import batches, labels, schema
 from spanloop.ledger.migrations import alembic_config
 
@@ -55,7 +55,7 @@ def asked(unstarted):
         with campaign.ledger.write() as db:
             question_id = max(ask.question_id for ask in batches.all_asks(db))
             question_id = next(i for i in range(1, question_id) if not labels.history(db, i))
-            batches.open_batch(db, "train", 2, [batches.Request(question_id, wanted=2)], {})
+            batches.open_batch(db, 2, [batches.Request(question_id, wanted=2)], batches.TrainingDetails())
         yield campaign.ledger, question_id
 
 
@@ -69,7 +69,7 @@ def test_corrections_and_withdrawals_are_new_rows(asked):
         assert batches.all_asks(db)[-1].needs == 1
         labels.retract(db, labels.history(db, question_id)[-1], ask_again=True)
         history = labels.history(db, question_id)
-        assert (history[:1], len(history), standing(history)) == (first, 3, [])
+        assert (history[:1], len(history), current_labels(history)) == (first, 3, [])
         assert batches.all_asks(db)[-1].needs == 2
 
 

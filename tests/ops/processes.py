@@ -10,10 +10,9 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, suppress
 from functools import wraps
 from pathlib import Path
-from unittest.mock import patch
 
 import httpx
 import psutil
@@ -21,9 +20,9 @@ import psutil
 PATIENCE = 300  # Seconds. Only a failing test waits so long.
 BIN = Path(sys.executable).parent
 
-# Forks of one process that has loaded torch and MLflow. Prefect cannot be there: it reads its settings early.
+# Forks of one process that has loaded torch and MLflow. Each imports Prefect itself, as a user's run does.
 _forks = multiprocessing.get_context("forkserver")
-_forks.set_forkserver_preload(["spanloop.models", "transformers.models.bert.modeling_bert", "mlflow"])
+_forks.set_forkserver_preload(["spanloop.learner.fit", "transformers.models.bert.modeling_bert", "mlflow"])
 
 
 def environment(**extra):
@@ -71,12 +70,17 @@ def outcome(project):
     with project.open() as campaign:
         state = campaign.state()
         with campaign.ledger.read() as db:
-            names = {i: q.id for i, q in pool.fetch(db, (ask.question_id for ask in state.asks)).items()}
+            names = {
+                i: q.id for i, q in pool.fetch(db, (ask.question_id for ask in state.labels.asks)).items()
+            }
     return {
-        "batches": [[names[a.question_id] for a in state.asks if a.batch_id == b.id] for b in state.batches],
-        "labels": [(names[label.question_id], label.answers) for label in state.history],
-        "rounds": [(p.round.number, p.labels, p.round.training["loss"], p.scores) for p in state.scored],
-        "champion": state.champion.number,
+        "batches": [
+            [names[a.question_id] for a in state.labels.asks if a.batch_id == b.id]
+            for b in state.labels.batches
+        ],
+        "labels": [(names[label.question_id], label.answers) for label in state.labels.history],
+        "rounds": [(p.round.number, p.labels, p.round.training.loss, p.scores) for p in state.curve.scored],
+        "champion": state.curve.champion.number,
     }
 
 
@@ -196,12 +200,9 @@ def _main(arguments, env, log, after, then):
     os.dup2(output, 2)
     from spanloop.cli import main
 
-    with ExitStack() as stack:
-        if after and after.startswith(("spanloop.flows", "spanloop.tasks")):
-            stack.enter_context(_once_prefect_runs(lambda: _wrap(after, then)))
-        elif after:
-            _wrap(after, then)
-        sys.exit(main(arguments))
+    if after:
+        _wrap(after, then)
+    sys.exit(main(arguments))
 
 
 def _wrap(name, then):
@@ -217,17 +218,3 @@ def _wrap(name, then):
         return result
 
     setattr(owner, attribute, wrapped)
-
-
-def _once_prefect_runs(action):
-    from spanloop.flows import engine
-
-    real = engine.prefect_engine
-
-    @contextmanager
-    def started(*args):
-        with real(*args):
-            action()
-            yield
-
-    return patch.object(engine, "prefect_engine", started)

@@ -169,12 +169,12 @@ def test_schedule_needs_no_set_up_and_leaves_nothing_running(queue, monkeypatch)
         api.stop_cron("notes")
         queue.set(model={"epochs": 1_000_000})
         label_the_batch(queue)
-        schedule.until(lambda: queue.state().latest)  # The event has started a run, which trains.
+        schedule.until(lambda: queue.state().curve.latest)  # The event has started a run, which trains.
         schedule.send(signal.SIGTERM)
         assert schedule.wait() == 0, schedule.output
         wait_for(lambda: not schedule.session(), schedule.session)
     assert "Traceback" not in schedule.output
-    assert "prefect_api" not in queue.state().facts
+    assert queue.state().facts.prefect_api is None
     assert not prefect_rows(queue, "SELECT id FROM flow_run WHERE state_type IN ('PENDING', 'RUNNING')")
     assert not leaks(home, log)
 

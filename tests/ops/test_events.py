@@ -8,10 +8,10 @@ import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from invented import add_rounds
+from invented import add_rounds, open_next_batch
 
-from spanloop import batching, events
-from spanloop.refresh import refresh
+from spanloop.campaign import events
+from spanloop.steps.prepare import take_in
 
 
 @pytest.fixture
@@ -39,8 +39,8 @@ def server(monkeypatch):
 @pytest.fixture
 def waiting(unstarted):
     with unstarted.set(tracking=False, labels={"source": "queue"}).open() as campaign:
-        refresh(campaign)
-        batching.open_training_batch(campaign, campaign.state(), None)
+        take_in(campaign)
+        open_next_batch(campaign)
     return unstarted
 
 

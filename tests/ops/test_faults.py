@@ -27,7 +27,7 @@ def test_ctrl_c_and_sigterm_end_a_run_quietly_and_the_next_keeps_every_record(ne
     database = project.folder / "workspace" / "prefect" / "prefect.db"
 
     def training():
-        return project.state().latest
+        return project.state().curve.latest
 
     def interrupted(number, condition):
         with Program(project.folder / "run.log", "spanloop", "run") as run:
@@ -53,13 +53,13 @@ def test_ctrl_c_and_sigterm_end_a_run_quietly_and_the_next_keeps_every_record(ne
     )
     done = prefect_rows(project, f"{last} AND t.state_type = 'COMPLETED'")
     tasks = Counter(name.partition("-")[0] for (name,) in done)
-    assert [tasks[name] for name in ("fine_tune", "evaluate", "announce", "leave_verdict")] == [2, 2, 3, 1]
+    assert [tasks[name] for name in ("fine_tune", "evaluate", "publish", "leave_verdict")] == [2, 2, 2, 1]
     assert not prefect_rows(project, "SELECT id FROM task_run WHERE state_type IN ('PENDING', 'RUNNING')")
 
 
 def test_of_two_runs_of_one_campaign_one_works_and_the_other_says_so(new_project):
     project = new_project(tracking=False)
-    with Run(project, after="spanloop.models.build", then=freeze) as first:
+    with Run(project, after="spanloop.steps.fine_tune.train_round", then=freeze) as first:
         first.until(lambda: is_frozen(first))
         assert "already in progress" in finish(project)
         first.send(signal.SIGCONT)
@@ -86,7 +86,11 @@ def test_a_full_disk_or_a_damaged_checkpoint_costs_nothing_and_neither_does_a_mo
     calm, project = (new_project(name, tracking=False, stop={"max_labels": 30}) for name in ("calm", "full"))
     finish(calm)
 
-    for function in ("spanloop.ledger.pool.add", "spanloop.labels.oracle.answer", "spanloop.models.train"):
+    for function in (
+        "spanloop.ledger.pool.add",
+        "spanloop.labels.oracle.answer",
+        "spanloop.learner.fit.train",
+    ):
         output = finish(project, after=function, then=fill_disk, code=1)
         (message,) = (line for line in output.splitlines() if not line.startswith(("Pool:", "Model:")))
         assert message.startswith("spanloop: Cannot") and re.search(r" disk (I/O error|is full)", message)

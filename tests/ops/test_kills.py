@@ -17,17 +17,17 @@ AFTER = [
     "spanloop.ledger.batches.open_batch",
     "spanloop.labels.oracle.answer",
     "spanloop.ledger.rounds.open_round",
-    "spanloop.tasks.augment.augment.fn",
+    "spanloop.tasks.campaign.augment.fn",
     "torch.optim.AdamW.step",
     "transformers.PreTrainedModel.save_pretrained",  # Half a checkpoint: it has no tokenizer yet.
-    "spanloop.checkpoints.write",
+    "spanloop.campaign.checkpoints.write",
     "spanloop.ledger.rounds.save_evaluation",
-    "spanloop.tasks.promote.choose_champion",
+    "spanloop.steps.promote.choose_champion",
     "mlflow.MlflowClient.create_run",
     "mlflow.MlflowClient.log_batch",
     "mlflow.MlflowClient.create_model_version",
-    "spanloop.events._post",
-    "spanloop.tasks.check_saturation.check_saturation.fn",
+    "spanloop.campaign.events._post",
+    "spanloop.tasks.campaign.check_saturation.fn",
 ]
 SETTINGS = {
     "sampling": {"strategy": "entropy"},
@@ -59,7 +59,7 @@ def test_a_campaign_that_is_killed_again_and_again_ends_like_an_undisturbed_one(
             run.until(lambda run=run: "Model:" in run.output)
             time.sleep(rng.uniform(0, 1.5))
     # All work is done by now, but Prefect shows the run as running.
-    finish(killed, after="spanloop.tasks.announce.leave_verdict.fn", then=die, code=-signal.SIGKILL)
+    finish(killed, after="spanloop.tasks.campaign.leave_verdict.fn", then=die, code=-signal.SIGKILL)
     assert "Stop: max_labels" in finish(killed)
 
     assert outcome(killed) == outcome(calm)

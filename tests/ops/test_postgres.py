@@ -10,7 +10,8 @@ from ops.processes import Program, Run, answers, finish, free_port, freeze, is_f
 from sqlalchemy import make_url, text
 
 from spanloop.ledger import facts, pool
-from spanloop.refresh import refresh
+from spanloop.ledger.facts import Facts
+from spanloop.steps.prepare import take_in
 
 CUT = "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = current_database()"
 
@@ -20,11 +21,11 @@ def test_any_character_comes_back_from_the_ledger(unstarted):
     example = replace(POOL[0], id=odd, question=f"{odd}?", context=f"{POOL[0].context} {odd}")
     unstarted.write("pool.jsonl", [example])
     with unstarted.open() as campaign:
-        refresh(campaign)
+        take_in(campaign)
         with campaign.ledger.write() as db:
-            facts.put(db, "odd", [odd])
+            facts.update(db, Facts(fault=odd))
             assert list(pool.fetch(db, [pool.find(db, odd)]).values()) == [example.without_answers()]
-            assert facts.get(db, "odd") == [odd]
+            assert facts.read(db).fault == odd
 
 
 @pytest.mark.servers
@@ -38,7 +39,7 @@ def test_a_refused_password_is_not_shown(unstarted, postgres):
 @pytest.mark.servers
 def test_a_run_that_has_lost_its_lock_commits_nothing_more(new_project, postgres):
     project = new_project(tracking=False)
-    with Run(project, after="spanloop.models.train", then=freeze) as run:
+    with Run(project, after="spanloop.learner.fit.train", then=freeze) as run:
         run.until(lambda: is_frozen(run))
         assert "already in progress" in finish(project)
         with project.open() as campaign, campaign.ledger.read() as db:
@@ -46,7 +47,7 @@ def test_a_run_that_has_lost_its_lock_commits_nothing_more(new_project, postgres
         run.send(signal.SIGCONT)
         assert run.wait() == 1
     assert "the campaign's lock was lost" in run.output
-    assert project.state().latest.training is None
+    assert project.state().curve.latest.training is None
     finish(project)
     assert project.status()["labels_bought"] == 20
 

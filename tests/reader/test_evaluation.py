@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from spanloop import read_examples
-from spanloop.example import Answer, Example
-from spanloop.reader.evaluation import question_scores, summarise
-from spanloop.reader.metrics import coverage_at_precision, interval, resampled_means, score_answer
+from spanloop.core.evaluation import question_scores, summarise
+from spanloop.core.example import Answer, Example
+from spanloop.core.metrics import coverage_at_precision, interval, resampled_means, score_answer
 
 
 def labelled(context, *answers):

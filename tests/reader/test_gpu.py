@@ -7,12 +7,12 @@ import pytest
 import torch
 from tiny import tiny_bert
 
+from spanloop.core.errors import SpanloopError
+from spanloop.core.recipe import Recipe
 from spanloop.demo.sample import clinic_notes
-from spanloop.errors import SpanloopError
 from spanloop.reader import training
 from spanloop.reader.inference import predict
 from spanloop.reader.model import Reader
-from spanloop.reader.recipe import Recipe
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA card")
 

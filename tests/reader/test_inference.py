@@ -5,8 +5,8 @@ import pytest
 import torch
 
 from spanloop import read_examples
-from spanloop.errors import SpanloopError
-from spanloop.example import Question
+from spanloop.core.errors import SpanloopError
+from spanloop.core.example import Question
 from spanloop.reader.decoding import decode
 from spanloop.reader.inference import predict
 from spanloop.reader.model import Forward, Limits

@@ -33,3 +33,12 @@ def test_onednn_linears_compute_the_same_and_leave_the_model_trainable(monkeypat
     assert torch.allclose(output, model(inputs), atol=1e-6)
     model(inputs).sum().backward()
     assert all(weight.grad is not None for weight in model.parameters())
+
+
+def test_without_torchs_private_kernel_the_linears_stay_as_they_are(monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_f": True})
+    monkeypatch.setattr(torch.ops, "mkldnn", object())
+    model, inputs = torch.nn.Linear(8, 2), torch.ones(3, 8)
+    with onednn_linears(model, None):
+        output = model(inputs)
+    assert torch.equal(output, model(inputs))

@@ -10,12 +10,12 @@ from transformers import (
     RobertaTokenizer,
 )
 
-from spanloop.errors import InputError
-from spanloop.example import Question
+from spanloop.core.errors import InputError
+from spanloop.core.example import Question
+from spanloop.core.recipe import Recipe
 from spanloop.reader.device import choose_device
 from spanloop.reader.inference import predict
 from spanloop.reader.model import Limits, Reader
-from spanloop.reader.recipe import Recipe
 from spanloop.reader.training import train
 
 # MPNet cannot be packed, and takes the padded layout.

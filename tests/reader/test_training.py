@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 import torch
 
-from spanloop.errors import InputError, SpanloopError
-from spanloop.example import Answer, Example
+from spanloop.core.errors import InputError, SpanloopError
+from spanloop.core.example import Answer, Example
+from spanloop.core.recipe import Recipe
 from spanloop.reader.inference import predict
 from spanloop.reader.model import Forward, Reader
-from spanloop.reader.recipe import Recipe
 from spanloop.reader.training import train
 
 BRIEF = Recipe(epochs=0.2, learning_rate=3e-3)

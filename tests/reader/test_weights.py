@@ -4,6 +4,7 @@ import pytest
 import torch
 from transformers import AutoConfig, AutoModelForQuestionAnswering
 
+from spanloop.core.recipe import Recipe
 from spanloop.reader.weights import Average, rate_groups
 
 
@@ -11,7 +12,7 @@ from spanloop.reader.weights import Average, rate_groups
 def test_rates_rise_with_depth_around_the_middle_layer_and_embeddings_stay(family):
     sizes = {"vocab_size": 9, "hidden_size": 8, "num_hidden_layers": 3, "num_attention_heads": 1}
     model = AutoModelForQuestionAnswering.from_config(AutoConfig.for_model(family, **sizes))
-    ratios = {weight: ratio for ratio, group in rate_groups(model).items() for weight in group}
+    ratios = {weight: ratio for ratio, group in rate_groups(model, Recipe()).items() for weight in group}
     by_name = {name: ratios.get(weight) for name, weight in model.named_parameters()}
 
     def of(part):

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
 from spanloop import read_examples
-from spanloop.example import Answer, Example, Question
-from spanloop.reader.targets import WINDOWS_OF_A_KIND, training_set
+from spanloop.core.example import Answer, Example, Question
+from spanloop.core.recipe import Recipe
+from spanloop.reader.targets import training_set
 from spanloop.reader.windows import MAX_QUESTION_TOKENS, Windower
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
@@ -51,7 +52,7 @@ def test_windows_cover_every_token(tokenizer, tokens, question_tokens, max_lengt
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.integers(0, 120), st.integers(1, 38), st.integers(0, 120))
 def test_a_window_is_positive_only_with_the_whole_answer(tokenizer, before, length, after):
-    data = training_set(Windower(tokenizer, 64), [example(before, length, after)])
+    data = training_set(Windower(tokenizer, 64), [example(before, length, after)], Recipe())
     assert taught(tokenizer, data) == {" ".join("x" * length)}
     for target in targets(data):
         held = np.count_nonzero(target.window.ids == tokenizer.convert_tokens_to_ids("x"))
@@ -59,13 +60,13 @@ def test_a_window_is_positive_only_with_the_whole_answer(tokenizer, before, leng
 
 
 def test_answers_at_either_end_of_a_long_context_are_taught(tokenizer):
-    data = training_set(Windower(tokenizer, 384), read_examples(INPUTS / "window_edges.json"))
+    data = training_set(Windower(tokenizer, 384), read_examples(INPUTS / "window_edges.json"), Recipe())
     assert taught(tokenizer, data) == {"hazel", "quince"}
     assert any(target.spans == [(0, 0)] for target in targets(data))
 
 
 def test_a_long_question_keeps_both_its_ends(tokenizer):
-    data = training_set(Windower(tokenizer, 384), read_examples(INPUTS / "long_question.jsonl"))
+    data = training_set(Windower(tokenizer, 384), read_examples(INPUTS / "long_question.jsonl"), Recipe())
     [target] = targets(data)
     question = target.window.ids[1 : target.window.context_at - 1]
     assert len(question) == MAX_QUESTION_TOKENS
@@ -76,7 +77,7 @@ def test_a_long_question_keeps_both_its_ends(tokenizer):
 
 def test_an_answer_that_fits_no_window_is_counted_and_teaches_nothing(tokenizer):
     dropped = Example("id", "Why?", "a \u200b b", (Answer("\u200b", 2),))  # The tokenizer keeps none of it.
-    data = training_set(Windower(tokenizer, 64), [example(200, 70, 200), dropped, example(1, 2, 1)])
+    data = training_set(Windower(tokenizer, 64), [example(200, 70, 200), dropped, example(1, 2, 1)], Recipe())
     assert data.unfit == 2
     assert len(targets(data)) == 1
     assert not data.limits.abstains
@@ -84,15 +85,15 @@ def test_an_answer_that_fits_no_window_is_counted_and_teaches_nothing(tokenizer)
 
 def test_the_limits_follow_from_the_labels(tokenizer):
     windower = Windower(tokenizer, 384)
-    short = training_set(windower, [example(5, 3, 5)]).limits
+    short = training_set(windower, [example(5, 3, 5)], Recipe()).limits
     assert (short.max_answer, short.overlap) == (30, 128)
-    long = training_set(windower, [example(before, 200, 300) for before in range(0, 400, 25)])
+    long = training_set(windower, [example(before, 200, 300) for before in range(0, 400, 25)], Recipe())
     assert (long.limits.max_answer, long.limits.overlap, long.unfit) == (200, 200, 0)
 
 
 def test_an_epoch_draws_a_few_of_the_windows_without_the_answer(tokenizer):
-    data = training_set(Windower(tokenizer, 64), [example(0, 1, 300)])
-    assert data.windows_per_epoch == 1 + WINDOWS_OF_A_KIND
+    data = training_set(Windower(tokenizer, 64), [example(0, 1, 300)], Recipe())
+    assert data.windows_per_epoch == 1 + Recipe().windows_of_a_kind
     stream = data.shuffled(np.random.default_rng(0))
     firsts = [next(stream).window.first for _ in range(100 * data.windows_per_epoch)]
     assert firsts.count(0) == 100

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from pools import fake_predict, make_pool
 
-from spanloop.errors import InputError
-from spanloop.reader.prediction import Prediction, Span
+from spanloop.core.errors import InputError
+from spanloop.core.prediction import Prediction, Span
 from spanloop.sampling import DEFAULT, Strategy, load_strategy, select
 
 

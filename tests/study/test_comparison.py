@@ -10,7 +10,7 @@ from matplotlib.image import imread
 from spanloop.study.comparison import Comparison
 from spanloop.study.curves import Curve
 from spanloop.study.figure import draw
-from spanloop.study.record import Round
+from spanloop.study.record import SimulatedRound
 from spanloop.study.tables import markdown, write_curves
 
 LABELS = (100, 200, 300, 400)
@@ -19,7 +19,9 @@ CONTEXTS = [number // 2 for number in range(40)]
 
 def run(levels, labels=LABELS, offsets=0.0):
     pairs = zip(labels, levels, strict=True)
-    return [Round(count, [], {"test": (np.full(40, level) + offsets).tolist()}) for count, level in pairs]
+    return [
+        SimulatedRound(count, [], {"test": (np.full(40, level) + offsets).tolist()}) for count, level in pairs
+    ]
 
 
 def curve(*runs):
@@ -27,7 +29,7 @@ def curve(*runs):
 
 
 def outcome(rival, baseline, full=None):
-    return Comparison.of("test", 40, {"random": baseline, "rival": rival}, full).outcomes[1]
+    return Comparison.of("test", 40, {"random": baseline, "rival": rival}, full).results[1]
 
 
 def test_area_savings_and_saturation_of_known_curves():
@@ -90,7 +92,7 @@ def test_arms_on_one_curve_do_not_differ_wherever_they_stop():
     runs = {"random": run([40, 50, 60, 70]), "short": run([40], (100,)), "late": run([80], (500,))}
     runs["ahead"] = run([40, 60, 70, 70])
     curves = {name: curve(one, one) for name, one in runs.items()}
-    _, short, late, ahead = Comparison.of("test", 40, curves, None).outcomes
+    _, short, late, ahead = Comparison.of("test", 40, curves, None).results
     assert (short.gain.value, short.verdict) == (0, "no difference shown")
     assert (late.gain, late.verdict) == (None, "no labels in common")
     assert ahead.saved.value == 25

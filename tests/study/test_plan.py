@@ -6,7 +6,7 @@ import pytest
 from campaigns import POOL, TEST
 
 from spanloop import InputError
-from spanloop.config_file import load_config
+from spanloop.config import load_config
 from spanloop.study.plan import Study, arm_configs
 
 
@@ -50,6 +50,11 @@ def test_no_passage_of_a_test_set_stays_in_the_pool(unstarted):
     assert {e.context for e in pool} == {e.context for e in POOL} - {POOL[0].context}
     by_question = plan(unstarted.set(holdout={"by": "question"})).data.pool
     assert [e.id for e in by_question] == [e.id for e in POOL]
+
+
+def test_of_a_repeated_question_the_first_copy_is_kept(unstarted):
+    unstarted.write("pool.jsonl", [*POOL, replace(POOL[0], id="again", answers=())])
+    assert plan(unstarted).data.pool == POOL
 
 
 def test_without_a_test_file_a_fifth_of_the_contexts_is_held_out_whatever_the_seed(unstarted):

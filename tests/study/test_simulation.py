@@ -8,37 +8,46 @@ from itertools import islice
 
 import pytest
 
+from spanloop.core.recipe import Recipe
+from spanloop.core.spec import EdaSettings, Training
 from spanloop.demo.sample import clinic_notes
-from spanloop.reader.recipe import Recipe
-from spanloop.study import learner
-from spanloop.study.arm import Arm, Data
+from spanloop.learner import fit
+from spanloop.study.arm import Arm, GoldData
+from spanloop.study.models import SharedModels
 from spanloop.study.record import read_rounds
 from spanloop.study.simulation import simulate
 
-DATA = Data(clinic_notes(12, seed=0), {"test": clinic_notes(4, seed=1)})
+POOL = clinic_notes(12, seed=0)
+DATA = GoldData(POOL, {"test": clinic_notes(4, seed=1)}, len(POOL))
+
+
+def trained(arm, **settings):
+    return replace(arm, training=replace(arm.training, **settings))
 
 
 @pytest.fixture
 def arm(tiny_model):
-    return Arm(str(tiny_model), "entropy", (8, 16, 24), Recipe(epochs=2, learning_rate=0.01), device="cpu")
+    return Arm(
+        Training(str(tiny_model), Recipe(epochs=2, learning_rate=0.01)), "entropy", (8, 16, 24), device="cpu"
+    )
 
 
 @pytest.fixture
 def trainings(monkeypatch):
     """The examples and variants of each training."""
-    calls, train = [], learner.train
+    calls, train = [], fit.train
 
     def spy(reader, examples, recipe, **options):
         calls.append((examples, options["variants"]))
         return train(reader, examples, recipe, **options)
 
-    monkeypatch.setattr(learner, "train", spy)
+    monkeypatch.setattr(fit, "train", spy)
     return calls
 
 
 @pytest.mark.parametrize("warm", [False, True])
 def test_an_interrupted_arm_resumes_to_the_same_rounds(arm, tmp_path, trainings, warm):
-    arm = replace(arm, warm=warm)
+    arm = trained(arm, warm=warm)
     whole = list(simulate(arm, DATA, 0, tmp_path / "whole.json"))
     assert [one.labels for one in whole] == [8, 16, 24]
     assert len({place for one in whole for place in one.picks}) == 24
@@ -57,15 +66,15 @@ def test_arms_share_the_first_round_of_their_seed(arm, tmp_path):
         own = replace(arm, strategy=strategy, goals=(8, 16))
         return list(simulate(own, DATA, seed, tmp_path / f"{strategy}{seed}.json"))
 
-    entropy, context = rounds("entropy", 0), rounds("context", 0)
-    assert entropy[0] == context[0] != rounds("context", 1)[0]
-    assert set(entropy[1].picks) != set(context[1].picks)
+    entropy, random = rounds("entropy", 0), rounds("random", 0)
+    assert entropy[0] == random[0] != rounds("random", 1)[0]
+    assert set(entropy[1].picks) != set(random[1].picks)
 
 
 def test_a_shared_first_round_is_trained_once_and_changes_no_result(arm, tmp_path, trainings):
     arm = replace(arm, goals=(8, 16))
-    slower = replace(arm, recipe=Recipe(epochs=2, learning_rate=0.001))
-    jobs = [(replace(arm, warm=True), 0), (replace(arm, warm=True, strategy="margin"), 0), (arm, 0)]
+    slower = trained(arm, recipe=Recipe(epochs=2, learning_rate=0.001))
+    jobs = [(trained(arm, warm=True), 0), (replace(trained(arm, warm=True), strategy="margin"), 0), (arm, 0)]
     jobs += [(arm, 1), (slower, 1)]
 
     def run(name, shared):
@@ -77,13 +86,13 @@ def test_a_shared_first_round_is_trained_once_and_changes_no_result(arm, tmp_pat
         ]
         return runs, len(trainings)
 
-    alone, together = run("alone", None), run("together", learner.FirstRound())
+    alone, together = run("alone", None), run("together", SharedModels())
     assert together[0] == alone[0]
     assert (alone[1], together[1]) == (10, 8)
 
 
 def test_a_checkpoint_that_answers_is_scored_first_and_chooses_the_first_batch(arm, tiny_reader, tmp_path):
-    arm = replace(arm, model=str(tiny_reader), goals=(8,))
+    arm = replace(trained(arm, checkpoint=str(tiny_reader)), goals=(8,))
     entropy = list(simulate(arm, DATA, 0, tmp_path / "entropy.json"))
     random = list(simulate(replace(arm, strategy="random"), DATA, 0, tmp_path / "random.json"))
     assert [one.labels for one in entropy] == [0, 8]
@@ -98,7 +107,7 @@ def test_an_arm_ends_when_its_caps_are_full(arm, tmp_path):
 
 
 def test_eda_variants_are_trained_on_but_not_counted(arm, tmp_path, trainings):
-    arm = replace(arm, goals=(8,), eda={"n_aug": 2, "operations": ("swap",)})
+    arm = replace(trained(arm, eda=EdaSettings(n_aug=2, operations=("swap",))), goals=(8,))
     assert [one.labels for one in simulate(arm, DATA, 0, tmp_path / "arm.json")] == [8]
     assert [(len(examples), len(variants)) for examples, variants in trainings] == [(8, 16)]
 

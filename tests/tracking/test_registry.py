@@ -10,6 +10,7 @@ from mirrors import Mirror, add_models, free_port, invent_weights, mirrored, mlf
 from mlflow import MlflowException
 
 from spanloop.ledger import facts, pool
+from spanloop.ledger.facts import Facts
 
 
 def stored_weights(project):
@@ -21,7 +22,7 @@ def champion_weights(project):
 
 
 def test_only_the_champions_weights_stay_on_disk(copy):
-    earlier = copy.state().facts["champion"]
+    earlier = copy.state().facts.champion
     mirror = mirrored(add_models(copy, 70))
     old, new = mirror.versions()
     assert (old.tags["labels"], new.tags["labels"], new.tags["model.epochs"]) == ("30", "40", "1.0")
@@ -29,7 +30,7 @@ def test_only_the_champions_weights_stay_on_disk(copy):
     assert stored_weights(copy) == [champion_weights(copy)]
 
     with copy.open() as campaign, campaign.ledger.write() as db:
-        facts.put(db, "champion", earlier)  # As a corrected test label can decide.
+        facts.update(db, Facts(champion=earlier))  # As a corrected test label can decide.
     mirror = mirrored(copy)
     assert (mirror.champion.version, len(mirror.versions())) == (old.version, 2)
     assert "removed" not in mirror.champion.description
@@ -51,7 +52,7 @@ def test_a_lost_checkpoint_leaves_the_version_alone(copy):
 
 def test_forget_removes_the_models_that_learned_the_question(copy):
     with copy.open() as campaign, campaign.ledger.read() as db:
-        (question,) = pool.fetch(db, [campaign.state().history[0].question_id]).values()
+        (question,) = pool.fetch(db, [campaign.state().labels.history[0].question_id]).values()
     copy.ok("forget", question.id)
     assert Mirror(copy).versions() == stored_weights(copy) == []
     with pytest.raises(MlflowException, match="not found"):

@@ -8,10 +8,11 @@ from campaigns import TEST
 from mirrors import Mirror, add_models, mirrored
 from mlflow import MlflowClient
 
-from spanloop.example import Answer
+from spanloop.campaign.decision import decide
+from spanloop.core.example import Answer
 from spanloop.ledger import facts, labels
-from spanloop.refresh import refresh
-from spanloop.roi.decision import decide
+from spanloop.ledger.facts import Facts
+from spanloop.steps.prepare import take_in
 from spanloop.tracking import metrics
 from spanloop.tracking.runs import RETIRED
 
@@ -45,7 +46,7 @@ def test_a_copy_goes_on_and_leaves_the_original_alone(copy, three_rounds):
 def test_a_replay_writes_nothing(copy):
     mirrored(copy)
     with copy.open() as campaign, campaign.ledger.write() as db:
-        facts.put(db, "tracking", None)
+        facts.update(db, Facts(tracking=None))
     before = snapshot(copy.folder / "workspace")
     mirrored(copy)
     after = snapshot(copy.folder / "workspace")
@@ -58,9 +59,9 @@ def test_an_idle_catch_up_loads_nothing_heavy(copy):
     mirrored(copy)
     script = f"""
 import sys
-from spanloop.campaign import Campaign
+from spanloop.campaign import OpenCampaign, open_campaign
 from spanloop.tracking import catch_up
-with Campaign.open({str(copy.file)!r}) as campaign:
+with open_campaign({str(copy.file)!r}) as campaign:
     catch_up(campaign)
 assert not {{"mlflow", "torch", "matplotlib"}} & set(sys.modules)
 """
@@ -71,7 +72,7 @@ def test_a_corrected_test_label_replaces_the_curve(copy):
     before = Mirror(copy).series("f1/test")
     copy.write("test.jsonl", [replace(e, answers=(Answer(e.context[:1], 0),)) for e in TEST[:9]] + TEST[9:])
     with copy.open() as campaign:
-        refresh(campaign)
+        take_in(campaign)
     mirror = mirrored(copy)
     mirror.assert_matches(copy)
     assert mirror.series("f1/test") != before
@@ -141,19 +142,19 @@ def test_a_death_after_each_write_leaves_no_duplicate(copy, monkeypatch):
 
 def test_no_gain_has_no_price(unstarted):
     state = add_models(unstarted.set(labels={"cost_per_label": 1}), 50, 50, 40).state()
-    names = {name for name, _ in metrics.measured(state, state.points)}
+    names = {name for name, _ in metrics.measured(state, state.curve.points)}
     assert "roi/f1_per_100_labels" in names and "roi/cost_per_f1_point" not in names
 
 
 def test_agreement_and_pace_are_those_of_each_round(unstarted):
     state = add_models(unstarted.set(labels={"cost_per_hour": 36}), 30).state()
     with unstarted.open() as campaign, campaign.ledger.write() as db:
-        same, other = state.history[:2]
+        same, other = state.labels.history[:2]
         labels.add(db, same.question_id, "bo", "page", answers=same.answers, seconds=30)
         labels.add(db, other.question_id, "bo", "page", seconds=30)
     state = add_models(unstarted, 40).state()
-    series = metrics.measured(state, state.points)
-    first, second = (point.labels for point in state.points)
+    series = metrics.measured(state, state.curve.points)
+    first, second = (point.labels for point in state.curve.points)
     assert ("agreement/f1", first) not in series
     assert series["agreement/f1", second] == unstarted.status()["agreement"]["f1"] == 50
     assert series["cost/seconds_per_label", second] == pytest.approx((20 * 60 + 2 * 30) / 22)

@@ -73,7 +73,7 @@ def test_a_server_is_filled_in_after_an_outage(copy, capsys):
         mirrored(add_models(copy, 70)).assert_matches(copy)
         assert len(list(copy.folder.glob("mlartifacts/**/model.safetensors"))) == 2
         with copy.open() as campaign, campaign.ledger.read() as db:
-            (newest,) = pool.fetch(db, [campaign.state().history[-1].question_id]).values()
+            (newest,) = pool.fetch(db, [campaign.state().labels.history[-1].question_id]).values()
         assert copy.call("forget", newest.id).err == ""
         assert [version.tags["round"] for version in mirror.versions()] == ["3"]
         assert len(list(copy.folder.glob("mlartifacts/**/model.safetensors"))) == 1
@@ -85,9 +85,10 @@ def test_two_campaigns_set_up_one_store_at_once_after_a_kill(unstarted):
     workspace.mkdir()
     (workspace / "mlflow.db.draft").write_text("what a killed process left")
     script = f"""
-from spanloop.config_file import load_config
-from spanloop.tracking.client import connect
-print(connect(load_config({str(unstarted.file)!r}))[1])
+from spanloop.config import load_config
+from spanloop.tracking.client import connected
+with connected(load_config({str(unstarted.file)!r})) as (_, experiment_id):
+    print(experiment_id)
 """
     both = [subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) for _ in "ab"]
     assert [process.communicate()[0] for process in both] == ["1\n", "1\n"]

@@ -8,7 +8,12 @@ import httpx
 import psutil
 import pytest
 from browser import browser_page
+from fastapi import APIRouter, FastAPI
+from fastapi.testclient import TestClient
 from mirrors import add_models
+
+from spanloop import SpanloopError
+from spanloop.tracking.mlflow_private import remove_assistant
 
 
 def test_mistakes_are_named(unstarted):
@@ -16,6 +21,31 @@ def test_mistakes_are_named(unstarted):
         assert "is taken" in unstarted.refused("ui", "--port", taken.getsockname()[1])
     assert "not allowed" in unstarted.refused("ui", "--port", 70000)
     assert "Tracking is off" in unstarted.set(tracking=False).refused("ui")
+
+
+def test_the_assistant_that_mlflow_really_serves_is_taken_out(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))  # It keeps its settings there.
+    from mlflow.server.fastapi_app import create_fastapi_app
+
+    app = create_fastapi_app()
+    client = TestClient(app, base_url="http://127.0.0.1:5000", client=("127.0.0.1", 50000))
+    assert client.get("/ajax-api/3.0/mlflow/assistant/config").status_code == 200
+    remove_assistant(app)
+    assert client.get("/ajax-api/3.0/mlflow/assistant/config").status_code == 404
+    assert client.get("/health").status_code == 200
+
+
+@pytest.mark.parametrize("prefix", ["/helper", "/v2/assistant"])
+def test_an_assistant_that_has_moved_is_refused(prefix):
+    from mlflow.server.assistant.api import assistant_router
+
+    app, moved = FastAPI(), APIRouter(prefix=prefix)
+    moved.get("/config")(lambda: "settings")
+    app.include_router(moved)
+    if "assistant" in prefix:  # Part of it is where we look, and part is not.
+        app.include_router(assistant_router)
+    with pytest.raises(SpanloopError, match="cannot shut it off"):
+        remove_assistant(app)
 
 
 @pytest.mark.servers

@@ -1,12 +1,10 @@
 """EDA: Easy Data Augmentation (Wei and Zou 2019), made safe for extractive question answering."""
 
-from spanloop.augment.operations import OPERATIONS, Operation, needs_wordnet
+from spanloop.augment.operations import needs_wordnet
 from spanloop.augment.variants import augment, eda, recommended
 from spanloop.augment.wordnet import has_wordnet, require_wordnet
 
 __all__ = [
-    "OPERATIONS",
-    "Operation",
     "augment",
     "eda",
     "has_wordnet",

@@ -4,15 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from random import Random
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple
 
 from spanloop.augment.vocabulary import STOP_WORDS
 from spanloop.augment.wordnet import is_english, synonyms
 from spanloop.augment.words import Word, editable_words
-from spanloop.example import Answer
-
-Operation = Literal["synonym", "insert", "swap", "delete"]
-OPERATIONS: tuple[Operation, ...] = get_args(Operation)
+from spanloop.core.example import Answer
+from spanloop.core.spec import Operation
 
 _ENGLISH_SHARE = 0.6
 

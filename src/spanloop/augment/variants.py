@@ -5,10 +5,11 @@ from dataclasses import replace
 from random import Random
 from typing import TypeVar
 
-from spanloop.augment.operations import OPERATIONS, Editor, Operation, needs_wordnet
+from spanloop.augment.operations import Editor, needs_wordnet
 from spanloop.augment.wordnet import require_wordnet
-from spanloop.errors import InputError
-from spanloop.example import Example, digest
+from spanloop.core.errors import InputError
+from spanloop.core.example import Example, digest
+from spanloop.core.spec import OPERATIONS, Operation
 
 T = TypeVar("T", bound=Hashable)
 

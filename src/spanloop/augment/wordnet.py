@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from spanloop.augment.vocabulary import PROTECTED, STOP_WORDS
-from spanloop.errors import InputError
+from spanloop.core.errors import InputError
 
 DOWNLOAD_SECONDS = 60.0
 

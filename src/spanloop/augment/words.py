@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from spanloop.augment.vocabulary import NEGATIONS, NUMBERS, PROTECTED
-from spanloop.example import Answer
+from spanloop.core.example import Answer
 
 # English letters between punctuation marks. "K-9", "isn't", "e.g." and other scripts do not match.
 _WORD = re.compile(r"""[("'\[“‘]*([A-Za-z]+)[)"'\]”’.,;:!?]*""")

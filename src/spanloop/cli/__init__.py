@@ -1,6 +1,8 @@
 """The command line. Each command is a module with `add_arguments` and `run`, imported on demand."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -11,9 +13,7 @@ from importlib import import_module
 from keyword import iskeyword
 from typing import Any
 
-from spanloop.cli.loading import loading
-from spanloop.environment import NO_CHATTER, NO_TELEMETRY, set_defaults
-from spanloop.errors import InputError, SpanloopError
+from spanloop.core.errors import InputError, SpanloopError
 
 COMMANDS = {
     "demo": "run a whole campaign on the bundled sample",
@@ -36,8 +36,9 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Exit status: 2 for a user's mistake, 1 for another failure, 130 after Ctrl-C."""
-    set_defaults(NO_TELEMETRY, NO_CHATTER)
+    """Run a command. It returns 2 for a user's mistake, 1 for another failure and 130 after Ctrl-C."""
+    if argv is None:  # The process is ours.
+        _collect_rarely()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A terminal's encoding must not fail a round.
     debug = bool(os.environ.get("SPANLOOP_DEBUG"))
@@ -60,8 +61,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2 if isinstance(error, InputError) else 1
 
 
+def _collect_rarely() -> None:
+    """Save the garbage collector from going again and again through the million objects that imports make."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+
+
 def _exit_soon(code: int) -> None:
-    """After an interrupt, Python's shutdown can wait for ever on Prefect's threads."""
+    """End the process within seconds. After an interrupt, Python can wait for ever on Prefect's threads."""
     timer = threading.Timer(3, os._exit, [code])
     timer.daemon = True
     timer.start()
@@ -89,8 +96,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         if name not in ("demo", "check", "score"):
             command.add_argument("--config", default=argparse.SUPPRESS, **config)
         if name in argv:
-            with loading():
-                module = import_module(f"spanloop.cli.{name}{'_' * iskeyword(name)}")
+            module = import_module(f"spanloop.cli.{name}_" if iskeyword(name) else f"spanloop.cli.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     return parser.parse_args(argv or ["--help"])

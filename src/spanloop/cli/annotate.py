@@ -2,7 +2,7 @@
 
 import argparse
 
-from spanloop.campaign import Campaign
+from spanloop.campaign import open_campaign
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,5 +13,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from spanloop.labels.page.server import serve
 
-    with Campaign.open(args.config) as campaign:
+    with open_campaign(args.config) as campaign:
         serve(campaign, args.host, args.port)

@@ -8,10 +8,10 @@ from itertools import combinations
 import numpy as np
 
 from spanloop.cli.reading import add_reading_arguments, parse_columns
+from spanloop.core.errors import InputError
+from spanloop.core.example import Example, digest
+from spanloop.core.phrases import counted
 from spanloop.data import Report, Source, files, iter_examples
-from spanloop.errors import InputError
-from spanloop.example import Example, digest
-from spanloop.phrases import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

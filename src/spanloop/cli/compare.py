@@ -6,9 +6,9 @@ from typing import Any
 
 import yaml
 
-from spanloop.config_file import load_config
-from spanloop.console import progress_bar, say
-from spanloop.errors import InputError
+from spanloop.config import load_config
+from spanloop.core.errors import InputError
+from spanloop.core.reporting import progress_bar, say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

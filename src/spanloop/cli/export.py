@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from spanloop.campaign import Campaign
+from spanloop.campaign import open_campaign
+from spanloop.core.phrases import counted
 from spanloop.labels.file_export import export_labels, export_pending
-from spanloop.phrases import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,13 +14,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    with Campaign.open(args.config, create=False) as campaign:
+    with open_campaign(args.config, create=False) as campaign:
         state = campaign.started()
         written = (export_pending if args.pending else export_labels)(campaign, state, Path(args.out))
     print(
         f"Wrote {counted(written, 'open question' if args.pending else 'labelled question')} to {args.out}."
     )
-    if args.pending and written < state.pending:
-        print(f"The limits under `stop` leave no room for {state.pending - written:,} more.")
+    if args.pending and written < state.labels.pending:
+        print(f"The limits under `stop` leave no room for {state.labels.pending - written:,} more.")
     if args.pending and written:
         print("Have the `answer` column filled in, then take it back with `spanloop import`.")

@@ -2,10 +2,10 @@
 
 import argparse
 
-from spanloop.campaign import Campaign
-from spanloop.forget import forget
+from spanloop.campaign import open_campaign
+from spanloop.core.phrases import counted
 from spanloop.ledger.lock import campaign_lock
-from spanloop.phrases import counted
+from spanloop.steps.forget import forget
 from spanloop.tracking import catch_up
 
 
@@ -14,11 +14,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    with Campaign.open(args.config, create=False) as campaign:
+    with open_campaign(args.config, create=False) as campaign:
         campaign.started()
         with campaign_lock(campaign.ledger):
             trained = forget(campaign, args.ids)
-            catch_up(campaign, retrain=False)
+            catch_up(campaign)
     print(f"Erased {counted(len(set(args.ids)), 'question')}. The data files cannot bring them back.")
     if trained:
         print(f"Deleted the models of {counted(trained, 'round')}. `spanloop run` trains a new one.")

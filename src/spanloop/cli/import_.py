@@ -2,14 +2,14 @@
 
 import argparse
 
-from spanloop.campaign import Campaign
-from spanloop.console import say, warn
-from spanloop.errors import InputError
-from spanloop.events import announce_if_labelled
+from spanloop.campaign import open_campaign
+from spanloop.campaign.events import announce_if_labelled
+from spanloop.campaign.situation import situation
+from spanloop.core.errors import InputError
+from spanloop.core.phrases import counted
+from spanloop.core.reporting import say, warn
 from spanloop.labels.file_import import UNNAMED, Imported, import_file
 from spanloop.labels.names import annotator_name
-from spanloop.phrases import counted
-from spanloop.status import standing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     annotator = None if args.annotator is None else annotator_name(args.annotator)
-    with Campaign.open(args.config, create=False) as campaign:
+    with open_campaign(args.config, create=False) as campaign:
         campaign.started()
         imported = import_file(campaign, args.file, annotator)
         for line in [*imported.notes, *(f"{fault.place}: {fault.reason}." for fault in imported.faults)]:
@@ -31,9 +31,11 @@ def run(args: argparse.Namespace) -> None:
         say(_summary(imported))
         announce_if_labelled(campaign)
         state = campaign.state()
-    if half_done := sum(ask.needs > 0 and ask.question_id in state.standing for ask in state.asks):
+    if half_done := sum(
+        ask.needs > 0 and ask.question_id in state.labels.current for ask in state.labels.asks
+    ):
         say(f"Another person must answer {counted(half_done, 'question')}; name them with --annotator.")
-    now = standing(state)
+    now = situation(state)
     say(f"{now.reason} {now.next}")
 
 
@@ -47,4 +49,5 @@ def _summary(imported: Imported) -> str:
         "unusable": len(imported.faults),
     }
     listed = ", ".join(f"{count:,} {word}" for word, count in parts.items() if count)
-    return f"Read {counted(sum(parts.values()), 'filled row')}{': ' * bool(listed)}{listed}."
+    rows = counted(sum(parts.values()), "filled row")
+    return f"Read {rows}: {listed}." if listed else f"Read {rows}."

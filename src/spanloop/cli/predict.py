@@ -5,13 +5,14 @@ import json
 import os
 from pathlib import Path
 
-from spanloop.campaign import Campaign
+from spanloop.api import Campaign
 from spanloop.cli.reading import add_reading_arguments, parse_columns
+from spanloop.core.errors import InputError
+from spanloop.core.example import Answer, Example
+from spanloop.core.phrases import counted
+from spanloop.core.reporting import ConsoleReporter
 from spanloop.data import Source, files, iter_examples, write_examples
 from spanloop.data.write import EXTENSIONS
-from spanloop.errors import InputError
-from spanloop.example import Answer, Example
-from spanloop.phrases import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,28 +33,20 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"{out} holds the questions. Write the answers to another file.")
     questions = [example.without_answers() for example in iter_examples(source)]
 
-    with Campaign.open(args.config, create=False) as campaign:
-        champion = campaign.state().champion
-        if champion is None:
-            raise InputError("There is no model yet. Train one with `spanloop run`.")
-        from spanloop import models
-
-        with models.load(campaign, champion) as reader:
-            predictions = models.answer(reader, questions, "Answering")
-
-    best = {
-        question.id: prediction.spans[0] for question, prediction in zip(questions, predictions, strict=True)
-    }
+    model = Campaign(args.config, reporter=ConsoleReporter()).champion()
+    best = dict(zip((question.id for question in questions), model.predict(questions), strict=True))
     written = str(out)
     if out.suffix.lower() == ".json":  # The official format has no place for a confidence.
         beside = out.with_suffix(".confidences.json")
-        out.write_text(json.dumps({name: span.text for name, span in best.items()}, indent=0))
-        beside.write_text(json.dumps({name: span.probability for name, span in best.items()}, indent=0))
+        out.write_text(json.dumps({name: answer.text for name, answer in best.items()}, indent=0))
+        beside.write_text(json.dumps({name: answer.confidence for name, answer in best.items()}, indent=0))
         written += f", and their confidences to {beside}"
     else:
         answered = (
-            Example(q.id, q.question, q.context, (Answer(s.text, s.start),) if s.text else ())
-            for q, s in zip(questions, best.values(), strict=True)
+            Example(q.id, q.question, q.context, (Answer(a.text, a.start),) if a.text else ())
+            for q, a in zip(questions, best.values(), strict=True)
         )
-        write_examples(out, answered, {name: {"confidence": span.probability} for name, span in best.items()})
-    print(f"Wrote {counted(len(best), 'answer')} from round {champion.number} to {written}.")
+        write_examples(
+            out, answered, {name: {"confidence": answer.confidence} for name, answer in best.items()}
+        )
+    print(f"Wrote {counted(len(best), 'answer')} from round {model.round} to {written}.")

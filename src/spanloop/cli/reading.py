@@ -2,7 +2,7 @@
 
 import argparse
 
-from spanloop.errors import InputError
+from spanloop.core.errors import InputError
 
 
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from spanloop.campaign import Campaign
-from spanloop.errors import InputError
+from spanloop.campaign import open_campaign
+from spanloop.core.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,9 +17,9 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"{out}: the report is one file, whose name must end in .html.")
     if not out.absolute().parent.is_dir():
         raise InputError(f"{out}: there is no such folder.")
-    with Campaign.open(args.config, create=False) as campaign:
+    with open_campaign(args.config, create=False) as campaign:
         state = campaign.started()
-    if not state.points:
+    if not state.curve.points:
         raise InputError("There is nothing to report before a round has finished. Go on with `spanloop run`.")
     from spanloop.tracking.report import draw, render
 

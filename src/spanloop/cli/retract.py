@@ -2,10 +2,10 @@
 
 import argparse
 
-from spanloop.campaign import Campaign
-from spanloop.errors import InputError
+from spanloop.campaign import open_campaign
+from spanloop.core.errors import InputError
+from spanloop.core.phrases import counted
 from spanloop.labels.retraction import retract
-from spanloop.phrases import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if not args.ids and args.annotator is None:
         raise InputError("Name the questions' ids, or a person with --annotator.")
-    with Campaign.open(args.config, create=False) as campaign:
+    with open_campaign(args.config, create=False) as campaign:
         campaign.started()
         done = retract(campaign, args.ids, args.annotator)
     if not done.labels:

@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 
 from cronsim import CronSim, CronSimError
 
-from spanloop.campaign import Campaign
-from spanloop.console import say
-from spanloop.errors import InputError
-from spanloop.events import PASSWORD_FILE
+from spanloop.campaign import open_campaign
+from spanloop.campaign.events import PASSWORD_FILE
+from spanloop.core.errors import InputError
+from spanloop.core.reporting import say
 
 ALIASES = {"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@weekly": "0 0 * * 0", "@monthly": "0 0 1 * *"}
 
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     cron, first = _checked(args.cron)
-    with Campaign.open(args.config) as campaign:
+    with open_campaign(args.config) as campaign:
         config = campaign.config
         campaign.has_new_data()  # A missing file is better named now than at night.
         listener = None if os.environ.get("PREFECT_API_URL") else _listen(args.port)

@@ -4,12 +4,12 @@ import argparse
 import json
 import zlib
 
-from spanloop.console import warn
+from spanloop.core.errors import InputError
+from spanloop.core.evaluation import question_scores, summarise
+from spanloop.core.phrases import counted
+from spanloop.core.reporting import warn
 from spanloop.data import read_examples
 from spanloop.data.streams import read_whole
-from spanloop.errors import InputError
-from spanloop.phrases import counted
-from spanloop.reader.evaluation import question_scores, summarise
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,18 +2,13 @@
 
 import argparse
 import json
-from dataclasses import asdict
-from typing import Any
 
-from spanloop.campaign import Campaign
-from spanloop.config import TEST
-from spanloop.console import warn
-from spanloop.errors import InputError
-from spanloop.phrases import counted, money
-from spanloop.roi.curve import Forecast
-from spanloop.roi.decision import ranged
-from spanloop.roi.estimates import cost_of_target, gain_of_budget
-from spanloop.status import summary
+from spanloop.api import Campaign
+from spanloop.campaign.decision import ranged
+from spanloop.campaign.status import RoundStatus, SetStatus, Status
+from spanloop.core.example import TEST
+from spanloop.core.phrases import counted, money
+from spanloop.core.reporting import ConsoleReporter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,86 +18,76 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    with Campaign.open(args.config, create=False) as campaign:
-        try:
-            state = campaign.state(look_at_files=True)
-        except InputError as error:  # The ledger can be read where the data files are not.
-            state = campaign.state()
-            if "files" not in state.facts:
-                raise
-            warn(f"{error}. The next run needs it.")
-    if fault := state.facts.get("fault"):
-        warn(f"The last scheduled run failed: {fault}")
-    report = summary(state)
-    if args.target_f1 is not None:
-        report["target_f1"] = asdict(cost_of_target(state, args.target_f1))
-    if args.budget is not None:
-        report["budget"] = asdict(gain_of_budget(state, args.budget))
-    print(json.dumps(report, indent=2) if args.json else "\n\n".join(filter(None, _paragraphs(report))))
+    campaign = Campaign(args.config, reporter=ConsoleReporter())
+    status = campaign.status(target_f1=args.target_f1, budget=args.budget)
+    if args.json:
+        print(json.dumps(status.to_dict(), indent=2))
+    else:
+        print("\n\n".join(filter(None, _paragraphs(status))))
 
 
-def _paragraphs(report: dict[str, Any]) -> list[str]:
+def _paragraphs(status: Status) -> list[str | None]:
     return [
-        "\n".join(_overview(report)),
-        _table(report["rounds"], report["currency"]),
-        _unanswerable(report["rounds"]),
-        "\n".join(_verdict(name, verdict) for name, verdict in report["verdicts"].items()),
-        (report["champion"] or {}).get("sentence", ""),
-        "\n".join(report[key]["sentence"] for key in ("target_f1", "budget") if key in report),
-        f"{report['reason']}\n{report['next']}",
+        "\n".join(_overview(status)),
+        _table(status.rounds, status.currency) if status.rounds else None,
+        _unanswerable(status.rounds[-1]) if status.rounds else None,
+        "\n".join(_verdict(name, verdict) for name, verdict in status.verdicts.items()),
+        status.champion.sentence if status.champion else None,
+        "\n".join(estimate.sentence for estimate in (status.target_f1, status.budget) if estimate),
+        f"{status.reason}\n{status.next}",
     ]
 
 
-def _overview(report: dict[str, Any]) -> list[str]:
-    cost = money(report["cost"], report["currency"])
-    items = [f"{item} {amount:,.2f}" for item, amount in (report["cost_items"] or {}).items() if amount]
-    left = f" and {report['pool']:,} left in the pool" if report["pool"] else ""
+def _overview(status: Status) -> list[str]:
+    cost = money(status.cost, status.currency)
+    items = [f"{item} {amount:,.2f}" for item, amount in (status.cost_items or {}).items() if amount]
+    left = f" and {status.pool:,} left in the pool" if status.pool else ""
     lines = [
-        f"{report['name']}: {report['state'].replace('_', ' ')}",
-        f"Labels: {report['labels']:,}, with {counted(report['pending'], 'question')} open{left}",
-        f"Cost: {cost}" + (f" ({', '.join(items)})" if items else ""),
+        f"{status.name}: {status.state.replace('_', ' ')}",
+        f"Labels: {status.labels:,}, with {counted(status.pending, 'question')} open{left}",
+        f"Cost: {cost} ({', '.join(items)})" if items else f"Cost: {cost}",
     ]
-    if report["seconds_per_label"]:
-        lines.append(f"Pace: {report['seconds_per_label']:.0f} seconds a label")
-    if agreed := report["agreement"]:
+    if status.seconds_per_label:
+        lines.append(f"Pace: {status.seconds_per_label:.0f} seconds a label")
+    if agreed := status.agreement:
         lines.append(
-            f"Agreement: F1 {agreed['f1']:.1f}, exact {agreed['em']:.1f}, "
-            f"on {counted(agreed['questions'], 'question')} that two people answered"
+            f"Agreement: F1 {agreed.f1:.1f}, exact {agreed.em:.1f}, "
+            f"on {counted(agreed.questions, 'question')} that two people answered"
         )
     return lines
 
 
-def _table(rounds: list[dict[str, Any]], currency: str) -> str:
-    if not rounds:
-        return ""
-    others = list(dict.fromkeys(name for row in rounds for name in row["f1"] if name != TEST))
-    priced = rounds[-1]["cost"] is not None
-    rows = [["round", "labels", *[currency] * priced, "F1 test", "95% interval", "EM test"]]
-    rows[0] += [f"F1 {name}" for name in others]
-    for row in rounds:
-        test = row["scores"][TEST]
-        cells = [str(row["round"]), f"{row['labels']:,}", *([f"{row['cost']:,.2f}"] if priced else [])]
-        cells += [f"{test['f1']:.1f}", f"{test['f1_low']:.1f} to {test['f1_high']:.1f}", f"{test['em']:.1f}"]
-        rows.append(cells + [f"{row['f1'][name]:.1f}" if name in row["f1"] else "" for name in others])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.rjust, row, widths)).rstrip() for row in rows)
+def _table(rounds: list[RoundStatus], currency: str) -> str:
+    columns = [
+        ["round", *(str(row.round) for row in rounds)],
+        ["labels", *(f"{row.labels:,}" for row in rounds)],
+    ]
+    if rounds[-1].cost is not None:
+        columns.append([currency, *(f"{row.cost:,.2f}" for row in rounds)])
+    tests = [row.scores[TEST] for row in rounds]
+    columns.append(["F1 test", *(f"{test['f1']:.1f}" for test in tests)])
+    columns.append(["95% interval", *(f"{test['f1_low']:.1f} to {test['f1_high']:.1f}" for test in tests)])
+    columns.append(["EM test", *(f"{test['em']:.1f}" for test in tests)])
+    for name in dict.fromkeys(name for row in rounds for name in row.f1 if name != TEST):
+        columns.append([f"F1 {name}", *(f"{row.f1[name]:.1f}" if name in row.f1 else "" for row in rounds)])
+    widths = [max(map(len, column)) for column in columns]
+    return "\n".join("  ".join(map(str.rjust, row, widths)).rstrip() for row in zip(*columns, strict=True))
 
 
-def _unanswerable(rounds: list[dict[str, Any]]) -> str:
+def _unanswerable(last: RoundStatus) -> str:
     return "\n".join(
         f"{name}: F1 {score['f1_answerable']:.1f} on answerable and {score['f1_unanswerable']:.1f} on "
         f"unanswerable questions. Never answering would score {score['f1_never_answering']:.1f}."
-        for name, score in (rounds[-1]["scores"] if rounds else {}).items()
+        for name, score in last.scores.items()
         if "f1_answerable" in score
     )
 
 
-def _verdict(name: str, verdict: dict[str, Any]) -> str:
-    gain = verdict["gain_per_100"]
-    if gain is None:
+def _verdict(name: str, verdict: SetStatus) -> str:
+    if verdict.gain_per_100 is None:
         return f"{name}: too few rounds to forecast."
-    line = f"{name}: 100 more labels should add {ranged(Forecast(**gain))}"
-    if verdict["saturated_at"] is not None:
-        return f"{line}; saturated at {counted(verdict['saturated_at'], 'label')}."
-    chance = verdict["saturation_probability"]
+    line = f"{name}: 100 more labels should add {ranged(verdict.gain_per_100)}"
+    if verdict.saturated_at is not None:
+        return f"{line}; saturated at {counted(verdict.saturated_at, 'label')}."
+    chance = verdict.saturation_probability
     return f"{line}." if chance is None else f"{line}; {chance:.0%} likely to be saturated."

@@ -4,10 +4,10 @@ import argparse
 import socket
 from contextlib import suppress
 
-from spanloop.campaign import Campaign
-from spanloop.console import say
-from spanloop.errors import InputError
-from spanloop.ledger.lock import Busy, campaign_lock
+from spanloop.campaign import open_campaign
+from spanloop.core.errors import Busy, InputError
+from spanloop.core.reporting import say
+from spanloop.ledger.lock import campaign_lock
 from spanloop.tracking import catch_up
 from spanloop.tracking.store import Store
 from spanloop.tracking.ui import charts, serve
@@ -20,16 +20,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    with Campaign.open(args.config, create=False) as campaign:
+    with open_campaign(args.config, create=False) as campaign:
         store = Store.of(campaign.config)
         if not (store.is_server or store.is_database or store.file):
             raise InputError(
                 f"The MLflow at {store.place} has a UI of its own; look there for {store.experiment}."
             )
         listener = None if store.is_server else _listen(args.port)
-        if campaign.state().scored:
+        if campaign.state().curve.scored:
             with suppress(Busy), campaign_lock(campaign.ledger):  # A run in progress keeps it up itself.
-                catch_up(campaign, retrain=False)
+                catch_up(campaign)
         pages = charts(store, campaign.state())
     base = f"http://127.0.0.1:{listener.getsockname()[1]}" if listener else store.place
     links = "\n".join(f"{what}: {base}/{page}" for what, page in pages.items())

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from spanloop.core.errors import InputError
+from spanloop.core.example import Answer
 from spanloop.data.cells import as_flag, as_literal, as_offset, as_written
 from spanloop.data.row import Row, is_blank
 from spanloop.data.spans import locate
-from spanloop.errors import InputError
-from spanloop.example import Answer
 
 NO_ANSWER = "[no answer]"
 

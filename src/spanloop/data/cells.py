@@ -6,9 +6,9 @@ import re
 from datetime import date, time, timedelta
 from typing import Any
 
+from spanloop.core.errors import InputError
 from spanloop.data.limits import MAX_CONTEXT
 from spanloop.data.row import as_text, is_blank
-from spanloop.errors import InputError
 
 MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null", "none")
 NUMERAL = re.compile(r"(?<![\w.,])-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?%?")

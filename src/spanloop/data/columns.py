@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from spanloop.core.errors import InputError
 from spanloop.data.row import is_blank
-from spanloop.errors import InputError
 
 # Our name -> the names that are understood, best first. Case, spaces and punctuation are ignored.
 NAMES = {
@@ -59,8 +59,10 @@ class Columns:
         spare_text = "text" in plain and plain.index("text") not in taken
         if spare_text and {"answer", "answers", "answer_start"} & set(taken.values()) == {"answer_start"}:
             taken[plain.index("text")] = "answer"
-        own = (str(name).strip().lower() for name in header)
-        return [taken.get(i) or (f"{name} (unused)" if name in NAMES else name) for i, name in enumerate(own)]
+        given = (str(name).strip().lower() for name in header)
+        return [
+            taken.get(i) or (f"{name} (unused)" if name in NAMES else name) for i, name in enumerate(given)
+        ]
 
     def cells(self, record: Mapping[str, Any]) -> dict[str, Any]:
         """A JSON object's values under our names."""

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, TextIO
 
+from spanloop.core.errors import InputError
 from spanloop.data import escapes, streams, tables
 from spanloop.data.columns import Columns
 from spanloop.data.limits import MAX_LINE, MAX_TITLE_ROWS
 from spanloop.data.report import Report
 from spanloop.data.row import Row, is_blank
-from spanloop.errors import InputError
 
 SEPARATORS = ",\t;|"
 LONGEST_HEADER = 100_000

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from spanloop.core.errors import InputError
+from spanloop.core.source import Source
 from spanloop.data import formats, streams
 from spanloop.data.columns import Columns
 from spanloop.data.limits import MAX_CONTEXT
 from spanloop.data.paths import files, files_below, is_saved_dataset
 from spanloop.data.report import Report
 from spanloop.data.row import as_text
-from spanloop.data.source import Source
-from spanloop.errors import InputError
 
 TEXT_EXTENSIONS = (".txt", ".text", ".md", ".markdown")
 # `columns` may name these in the questions' file, in the table of contexts, or in both.

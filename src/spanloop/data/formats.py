@@ -3,14 +3,14 @@
 import os
 from collections.abc import Callable, Iterator
 
+from spanloop.core.errors import InputError
 from spanloop.data import delimited, hub, json_files, parquet, streams, xlsx
 from spanloop.data.columns import Columns
 from spanloop.data.paths import HUB
 from spanloop.data.report import Report
 from spanloop.data.row import Row
-from spanloop.errors import InputError
 
-Reader = Callable[[str, Columns, Report], Iterator[Row]]
+RowReader = Callable[[str, Columns, Report], Iterator[Row]]
 
 NOT_READ = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file; save it as .xlsx without a password",
@@ -48,7 +48,7 @@ def cause(error: Exception) -> str:
     return f"the file is damaged or cut short ({type(error).__name__})"
 
 
-def _reader(path: str) -> Reader:
+def _reader(path: str) -> RowReader:
     if path.startswith(HUB) or os.path.isdir(path):
         return hub.rows
     with streams.open_bytes(path) as file:

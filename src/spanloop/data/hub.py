@@ -1,26 +1,52 @@
 """Data sets of the Hugging Face Hub, and folders that `datasets` has saved."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from spanloop.core.errors import InputError
+from spanloop.core.reporting import muted_logs
 from spanloop.data import layouts
 from spanloop.data.columns import Columns
 from spanloop.data.parquet import BATCH
 from spanloop.data.paths import HUB, is_saved_dataset
 from spanloop.data.report import Report
 from spanloop.data.row import Row
-from spanloop.errors import InputError
 
 
 def rows(path: str, columns: Columns, report: Report) -> Iterator[Row]:
-    dataset = _download(path) if path.startswith(HUB) else _load_folder(path)
-    batches = dataset.with_format(None).iter(BATCH)
-    yield from layouts.rows(enumerate(_records(batches), 1), "datasets", "row", columns, report)
+    with _quiet_datasets():
+        dataset = _download(path) if path.startswith(HUB) else _load_folder(path)
+    yield from layouts.rows(enumerate(records(dataset), 1), "datasets", "row", columns, report)
 
 
-def _records(batches: Iterator[dict[str, list[Any]]]) -> Iterator[dict[str, Any]]:
-    for batch in batches:
+def records(dataset: Any) -> Iterator[dict[str, Any]]:
+    for batch in dataset.with_format(None).iter(BATCH):
         yield from (dict(zip(batch, values, strict=True)) for values in zip(*batch.values(), strict=True))
+
+
+def only_split(dataset: Any, advice: str) -> Any:
+    """Unwrap a dict of splits that has just one."""
+    if not isinstance(dataset, dict):
+        return dataset
+    if len(dataset) != 1:
+        raise InputError(f"it holds the splits {', '.join(map(str, dataset))}; {advice}")
+    return next(iter(dataset.values()))
+
+
+@contextmanager
+def _quiet_datasets() -> Iterator[None]:
+    """Keep `datasets` and the Hub's client from printing, and leave them as the user had set them."""
+    import datasets
+    from huggingface_hub import utils as hub_utils
+
+    with ExitStack() as stack:
+        for library in (datasets, hub_utils):
+            if not library.are_progress_bars_disabled():
+                library.disable_progress_bars()
+                stack.callback(library.enable_progress_bars)
+        stack.enter_context(muted_logs("datasets", "huggingface_hub"))
+        yield
 
 
 def _download(address: str) -> Any:
@@ -42,9 +68,4 @@ def _load_folder(folder: str) -> Any:
         raise InputError("it is a folder; name its files with a pattern such as *.csv")
     import datasets
 
-    dataset = datasets.load_from_disk(folder)
-    if not isinstance(dataset, datasets.DatasetDict):
-        return dataset
-    if len(dataset) != 1:
-        raise InputError(f"it holds the splits {', '.join(map(str, dataset))}; name the folder of one")
-    return next(iter(dataset.values()))
+    return only_split(datasets.load_from_disk(folder), "name the folder of one")

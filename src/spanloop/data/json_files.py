@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TextIO
 
+from spanloop.core.errors import InputError
+from spanloop.core.example import Example
 from spanloop.data import layouts, streams
 from spanloop.data.columns import Columns
 from spanloop.data.limits import MAX_LINE
 from spanloop.data.report import Report
 from spanloop.data.row import Row
-from spanloop.errors import InputError
-from spanloop.example import Example
 
 LINE_EXTENSIONS = (".jsonl", ".ndjson")
 # Not strict: a tab or line end that was typed into a string can only mean itself.

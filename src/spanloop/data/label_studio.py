@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from spanloop.errors import InputError
+from spanloop.core.errors import InputError
 
 NO_ANSWER_CHOICE = re.compile(r"no[ _-]?answer|unanswerable|not answerable|impossible", re.IGNORECASE)
 

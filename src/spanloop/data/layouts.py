@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
+from spanloop.core.errors import InputError
 from spanloop.data import hotpotqa, label_studio, mrqa, squad
 from spanloop.data.columns import Columns
 from spanloop.data.report import Report
 from spanloop.data.row import Row
-from spanloop.errors import InputError
 
 # Keys under which a JSON document keeps its list of records.
 WRAPPERS = ("data", "paragraphs", "examples", "questions", "rows", "records", "items", "tasks")
@@ -17,7 +17,12 @@ HEAD = 100  # records whose keys stand for the file's columns
 
 
 def rows(
-    values: Iterable[tuple[int, Any]], container: str, unit: str, columns: Columns, report: Report
+    values: Iterable[tuple[int, Any]],
+    container: str,
+    unit: str,
+    columns: Columns,
+    report: Report,
+    keep_empty: bool = False,
 ) -> Iterator[Row]:
     """The rows in numbered values. A value that is an InputError stands for one that did not parse."""
     flat = _flat_rows(values, container, unit, report)
@@ -29,7 +34,7 @@ def rows(
         columns.refuse_repeats(list(row.cells))
     for row in chain(head, flat):
         row.cells = columns.cells(row.cells)
-        if row.cells or row.fault:
+        if row.cells or row.fault or keep_empty:
             yield row
 
 

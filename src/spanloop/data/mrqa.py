@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from spanloop.errors import InputError
+from spanloop.core.errors import InputError
 
 
 def matches(record: dict[str, Any]) -> bool:

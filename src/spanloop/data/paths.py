@@ -4,9 +4,9 @@ import glob
 import os
 from pathlib import Path
 
-from spanloop.data.source import Source
-from spanloop.errors import InputError
-from spanloop.example import digest
+from spanloop.core.errors import InputError
+from spanloop.core.example import digest
+from spanloop.core.source import Source
 
 HUB = "hf://"
 

@@ -2,37 +2,71 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any, Literal
+from functools import partial
+from typing import Any, Literal, TypeGuard
 
-from spanloop.data import answers, formats
+from spanloop.core.errors import InputError
+from spanloop.core.example import Example, Question, digest
+from spanloop.core.source import Source
+from spanloop.data import answers, formats, frames
 from spanloop.data.columns import Columns
 from spanloop.data.documents import SHARED_COLUMNS, Documents
 from spanloop.data.limits import MAX_CONTEXT, MAX_ID
 from spanloop.data.paths import files
 from spanloop.data.report import Report
 from spanloop.data.row import Row, as_text, is_blank
-from spanloop.data.source import Source
-from spanloop.errors import InputError
-from spanloop.example import Example, digest
 
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+# A path, a glob or hf://owner/name/split; or a pandas frame, a `datasets` object or a list of rows.
+Readable = str | os.PathLike[str] | Iterable[Any]
+# By a table's name in messages, the function that reads its rows.
+Tables = dict[str, Callable[[Columns, Report], Iterator[Row]]]
+
+
+def is_path(data: object) -> TypeGuard[str | os.PathLike[str]]:
+    return isinstance(data, str | os.PathLike)
+
+
 def read_examples(
-    path: str | os.PathLike[str],
+    data: Readable,
     *,
     columns: Mapping[str, str] | None = None,
     contexts: str | os.PathLike[str] | None = None,
     on_invalid: Literal["refuse", "skip"] = "refuse",
 ) -> list[Example]:
-    """The examples of a file, a glob, a saved `datasets` folder or hf://owner/name/split.
+    """Read and check the examples of files, of a data set on the Hub, or of data in memory.
 
     Raises InputError for input that cannot be used. docs/data.md describes the formats and options.
     """
-    documents = None if contexts is None else os.fspath(contexts)
-    return list(iter_examples(Source((os.fspath(path),), columns or {}, documents, on_invalid)))
+    paths = (os.fspath(data),) if is_path(data) else ()
+    source = Source(paths, columns or {}, None if contexts is None else os.fspath(contexts), on_invalid)
+    return list(_examples(_tables(data), source, Report()))
+
+
+def read_questions(data: Readable) -> list[Question]:
+    """Read one question for each row, in order. Ids and answers are ignored, and repeats are kept."""
+    questions: list[Question] = []
+    # The caller will lay the answers beside the rows in memory, so not even an empty one may be passed over.
+    for name, read in _tables(data, keep_empty=True).items():
+        for row in read(Columns([("question",), ("context",)]), Report()):
+            try:
+                questions.append(Question(str(len(questions)), *_texts(row, None)))
+            except InputError as error:
+                raise InputError(f"{name}, {row.place}: {error}.") from None
+    return questions
+
+
+def _tables(data: Readable | Source, keep_empty: bool = False) -> Tables:
+    """Find the tables that the data stands for. `keep_empty` keeps the empty rows of data in memory."""
+    if is_path(data):
+        data = Source((os.fspath(data),))
+    if isinstance(data, Source):
+        return {path: partial(formats.rows, path) for path in files(data)}
+    return {frames.describe(data): partial(frames.rows, data, keep_empty=keep_empty)}
 
 
 def read_rows(path: str | os.PathLike[str], report: Report | None = None) -> Iterator[Row]:
@@ -49,10 +83,12 @@ def read_rows(path: str | os.PathLike[str], report: Report | None = None) -> Ite
 
 def iter_examples(source: Source, report: Report | None = None) -> Iterator[Example]:
     """Stream the examples of all the source's files. Memory holds their ids and little else."""
+    yield from _examples(_tables(source), source, report or Report())
+
+
+def _examples(tables: Tables, source: Source, report: Report) -> Iterator[Example]:
     if source.on_invalid not in ("refuse", "skip"):
         raise InputError(f"on_invalid must be 'refuse' or 'skip', not {source.on_invalid!r}")
-    report = report or Report()
-    paths = files(source)
     documents = Documents(source.contexts, source.columns, report) if source.contexts else None
     if documents:
         columns = Columns([("question",), ("context_id", "context")], source.columns, SHARED_COLUMNS)
@@ -61,8 +97,8 @@ def iter_examples(source: Source, report: Report | None = None) -> Iterator[Exam
     seen: dict[str, int | None] = {}  # id -> for a derived id, the hash of its example
     held = None  # the next row may add an answer to it
 
-    for path in paths:
-        for row in formats.rows(path, columns, report):
+    for path, read in tables.items():
+        for row in read(columns, report):
             try:
                 example, repairs = _example(row, documents)
                 derived = "id" not in row.cells
@@ -85,19 +121,25 @@ def iter_examples(source: Source, report: Report | None = None) -> Iterator[Exam
     if held:
         yield held
     else:
-        raise InputError(" ".join([f"{', '.join(paths)}: there are no usable questions.", *report.notes()]))
+        raise InputError(" ".join([f"{', '.join(tables)}: there are no usable questions.", *report.notes()]))
 
 
 def _has_id(row: Row) -> bool:
     return isinstance(row.cells.get("id"), str | int | float)
 
 
-def _example(row: Row, documents: Documents | None) -> tuple[Example, int]:
+def _texts(row: Row, documents: Documents | None) -> tuple[str, str]:
+    """Check a row's question and its context."""
     if row.fault:
         raise InputError(row.fault)
     cells = row.cells
     question = _text(cells.get("question"), "question", MAX_CONTEXT)
     context = _text(documents.find(cells) if documents else cells.get("context"), "context", MAX_CONTEXT)
+    return question, context
+
+
+def _example(row: Row, documents: Documents | None) -> tuple[Example, int]:
+    cells, (question, context) = row.cells, _texts(row, documents)
     name = _text(cells["id"], "id", MAX_ID).strip() if "id" in cells else _derived_id(question, context)
     found, repairs = answers.label(cells, context)
     aliases = answers.aliases(cells, found)

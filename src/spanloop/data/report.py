@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from spanloop.phrases import counted
+from spanloop.core.phrases import counted
 
 FAULTS_KEPT = 10
 

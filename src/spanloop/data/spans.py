@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from spanloop.errors import InputError
-from spanloop.example import Answer
+from spanloop.core.errors import InputError
+from spanloop.core.example import Answer
 
 # Thai, Lao, Burmese, Khmer, kana and Han: a word may end at any letter.
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")

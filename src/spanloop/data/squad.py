@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TextIO
 
-from spanloop.example import Example
+from spanloop.core.example import Example
 
 
 def flatten(paragraph: dict[str, Any]) -> Iterator[Any]:

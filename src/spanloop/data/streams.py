@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import dropwhile, islice
 from typing import IO, TextIO, cast
 
+from spanloop.core.errors import InputError
 from spanloop.data.limits import MAX_LINE, MAX_WHOLE
 from spanloop.data.report import Report
-from spanloop.errors import InputError
 
 CHUNK = 1 << 20
 

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from spanloop.core.errors import InputError
+from spanloop.core.example import Example
 from spanloop.data.answers import NO_ANSWER
 from spanloop.data.columns import NAMES, Columns
 from spanloop.data.escapes import unescape
 from spanloop.data.row import Row, is_blank
-from spanloop.errors import InputError
-from spanloop.example import Example
 
 SPREADSHEET_ERRORS = ("#NAME?", "#REF!", "#VALUE!", "#N/A", "#DIV/0!", "#NUM!", "#ERROR!")
 # Where a workbook, or a CSV file saved from it, goes on with a text that was too long for its cell.
@@ -52,22 +52,22 @@ def rows(
 
 def build(examples: Iterable[Example], extras: Mapping[str, Mapping[str, object]]) -> Table:
     """One row a question. Columns after the first five are there only if some row needs them."""
-    records = [_record(example) | dict(extras.get(example.id, {})) for example in examples]
+    records = [record(example) | dict(extras.get(example.id, {})) for example in examples]
     first = ["id", "question", "context", "answer", "answer_start"]
-    header = list(dict.fromkeys([*first, *(name for record in records for name in record)]))
-    return header, [[record.get(name) for name in header] for record in records]
+    header = list(dict.fromkeys([*first, *(name for cells in records for name in cells)]))
+    return header, [[cells.get(name) for name in header] for cells in records]
 
 
-def _record(example: Example) -> dict[str, Any]:
-    record: dict[str, Any] = {"id": example.id, "question": example.question, "context": example.context}
+def record(example: Example) -> dict[str, Any]:
+    cells: dict[str, Any] = {"id": example.id, "question": example.question, "context": example.context}
     if example.answers:
         first, *others = example.answers
-        record |= {"answer": first.text, "answer_start": first.start}
+        cells |= {"answer": first.text, "answer_start": first.start}
         if others:
             spans = [{"text": answer.text, "answer_start": answer.start} for answer in others]
-            record["other_answers"] = json.dumps(spans, ensure_ascii=False)
+            cells["other_answers"] = json.dumps(spans, ensure_ascii=False)
     elif example.answers is not None:
-        record["answer"] = NO_ANSWER
+        cells["answer"] = NO_ANSWER
     if example.aliases:
-        record["aliases"] = json.dumps(example.aliases, ensure_ascii=False)
-    return record
+        cells["aliases"] = json.dumps(example.aliases, ensure_ascii=False)
+    return cells

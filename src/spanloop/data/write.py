@@ -7,9 +7,9 @@ import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from typing import IO, Any
 
+from spanloop.core.errors import InputError
+from spanloop.core.example import Example
 from spanloop.data import delimited, json_files, parquet, squad, streams, tables, xlsx
-from spanloop.errors import InputError
-from spanloop.example import Example
 
 EXTENSIONS = (".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".parquet")
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import IO, Any
 
+from spanloop.core.errors import InputError
 from spanloop.data import streams, tables
 from spanloop.data.columns import Columns
 from spanloop.data.limits import MAX_TITLE_ROWS
 from spanloop.data.report import Report
 from spanloop.data.row import Row
-from spanloop.errors import InputError
 
 # Excel's own limits. A cell's length counts UTF-16 units.
 MAX_ROWS = 1_048_576

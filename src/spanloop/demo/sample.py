@@ -7,8 +7,8 @@ makes no medical sense, and supports no claim about a model's quality.
 from collections.abc import Callable, Iterator
 from random import Random
 
+from spanloop.core.example import Answer, Example, digest
 from spanloop.demo.facts import FACTS, Fact, Wording
-from spanloop.example import Answer, Example, digest
 
 # Facts are added until a text has this many words.
 _WORDS = 62

@@ -1,76 +1,46 @@
-"""How many more labels the budget pays for, kept up to date without reading all labels each time."""
+"""The campaign's budget, kept up to date for the labelling page without reading all labels each time."""
 
-import math
-import sys
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import bindparam, func, select
-
+from spanloop.campaign.budget import Budget
+from spanloop.campaign.spending import ITEMS, Cost, Spending
+from spanloop.campaign.state import read_state
 from spanloop.config import Config
-from spanloop.ledger import Transaction, labels, schema
-from spanloop.ledger.prices import Price
-from spanloop.roi import budget
-from spanloop.roi.cost import ITEMS, Cost, Spending
-from spanloop.state import State
-
-# Changes with all that moves the cost other than a new label.
-_STAMP = select(
-    *(
-        select(summary).where(table.c.campaign == bindparam("campaign")).scalar_subquery()
-        for table, summary in (
-            (schema.rounds, func.sum(schema.rounds.c.seconds)),
-            (schema.batches, func.count()),
-            (schema.prices, func.count()),
-            (schema.forgotten, func.count()),
-        )
-    )
-)
-_NEWER = select(schema.labels.c.id, schema.labels.c.question_id, schema.labels.c.campaign).where(
-    schema.labels.c.id > bindparam("seen")
-)
+from spanloop.ledger import Transaction, changes, labels
 
 
 @dataclass(frozen=True)
 class Allowance:
     config: Config
     stamp: tuple[Any, ...]
-    prices: list[Price]
-    next_label: float | None  # Its expected cost.
+    spending: Spending  # As it was last read whole.
     spent: Cost
     seen: int  # The id of the last label that `spent` covers.
 
     @property
     def labels_left(self) -> int:
-        """Zero exactly when a limit has been reached. Open questions are not taken off."""
-        stop = self.config.stop
-        if budget.is_spent(self.config, self.spent):
-            return 0
-        left = sys.maxsize if stop.max_labels is None else stop.max_labels - self.spent.labels
-        if stop.max_cost is not None and self.next_label:
-            money = stop.max_cost - (self.spent.total or 0)
-            left = min(left, max(math.floor(money / self.next_label + 1e-6), 1))
-        return left
+        return Budget(self.config.stop, self.config.labels, self.spending.price, self.spent).left
 
 
 def allowance(db: Transaction, config: Config, before: Allowance | None) -> Allowance:
-    """A question's labels are priced without regard to any other's, so only changed questions are read."""
-    stamp = tuple(db.execute(_STAMP, {"campaign": db.campaign}).one())
+    """Update what is spent. Questions are priced one by one, so only those with new labels are read."""
+    stamp = changes.cost_stamp(db)
     if before is None or before.config is not config or before.stamp != stamp:
-        state = State(db, config)
-        seen = state.history[-1].id if state.history else 0
-        return Allowance(config, stamp, state.prices, state.spending.next_label, state.spending.so_far, seen)
-    rows = db.execute(_NEWER, {"seen": before.seen}).all()
-    if not rows:
+        state = read_state(db, config)
+        seen = max((label.id for label in state.labels.history), default=0)
+        return Allowance(config, stamp, state.spending, state.spending.so_far, seen)
+    changed, seen = changes.labelled_since(db, before.seen)
+    if seen == before.seen:
         return before
-    changed = {row.question_id for row in rows if row.campaign == db.campaign}
     history = [label for question_id in changed for label in labels.history(db, question_id)]
     earlier = [label for label in history if label.id <= before.seen]
-    new, old = (Spending(own, (), (), before.prices).so_far for own in (history, earlier))
-    return replace(before, spent=_moved(before.spent, old, new), seen=max(row.id for row in rows))
+    new, old = (Spending(rows, (), (), before.spending.prices).so_far for rows in (history, earlier))
+    return replace(before, spent=_moved(before.spent, old, new), seen=seen)
 
 
 def _moved(spent: Cost, old: Cost, new: Cost) -> Cost:
+    """Take some questions' old cost out of the whole, and put their new cost in."""
     items = None
     if spent.items and old.items and new.items:
         items = {item: spent.items[item] - old.items[item] + new.items[item] for item in ITEMS}

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
-from sqlalchemy import bindparam, func, select
 
-from spanloop.errors import InputError
-from spanloop.example import Answer
-from spanloop.ledger import Transaction, labels
-from spanloop.ledger.schema import asks, batches, contexts, questions
-from spanloop.reader.prediction import Span
+from spanloop.core.errors import InputError
+from spanloop.core.example import Answer
+from spanloop.core.prediction import Span
+from spanloop.ledger import Transaction, asked, labels
+from spanloop.ledger.batches import TrainingDetails
 
 # Below this, reading wrong suggestions is taken to cost more time than the right ones save.
 LIKELY = 0.2
@@ -44,37 +43,22 @@ class Submission(BaseModel):
     suggested: bool = False
 
 
-_peer = asks.alias()
-_size = select(func.count()).where(_peer.c.batch_id == asks.c.batch_id)
-_CARD = (
-    select(
-        *(questions.c.key, questions.c.name, questions.c.text, questions.c.held),
-        *(asks.c.batch_id, asks.c.score, asks.c.suggestions, batches.c.role, batches.c.details),
-        contexts.c.text.label("context"),
-        _size.scalar_subquery().label("size"),
-        _size.where(_peer.c.score > asks.c.score).scalar_subquery().label("better"),
-    )
-    .select_from(asks.join(batches).join(questions).join(contexts))
-    .where(asks.c.question_id == bindparam("id"), batches.c.campaign == bindparam("campaign"))
-)
-
-
 def card(db: Transaction, question_id: int) -> Card:
-    row = db.execute(_CARD, {"id": question_id, "campaign": db.campaign}).first()
-    if row is None:
+    found = asked.question(db, question_id)
+    if found is None:
         raise InputError("This question is not in the campaign, or no longer.")
-    trains = row.role == "train"
-    spans = [Span(*span) for span in row.suggestions] if trains and not row.held else []
+    details = found.details
+    spans = found.suggestions if details.role == "train" and not found.held else []
     return Card(
         question_id,
-        str(row.key),
-        row.name,
-        row.text,
-        row.context,
-        row.batch_id,
-        row.size,
-        row.details.get("strategy", "random") if trains else row.role,
-        None if row.score is None else row.better + 1,
+        str(found.key),
+        found.name,
+        found.question,
+        found.context,
+        found.batch_id,
+        found.batch_size,
+        details.strategy if isinstance(details, TrainingDetails) else details.role,
+        found.rank,
         tuple(span for span in spans if span.probability >= LIKELY)[:MAX_SUGGESTIONS],
     )
 

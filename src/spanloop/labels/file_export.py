@@ -7,17 +7,17 @@ from datetime import UTC, datetime
 from fnmatch import fnmatch
 from pathlib import Path
 
-from spanloop.campaign import Campaign
-from spanloop.config import TEST, Config
+from spanloop.campaign import OpenCampaign
+from spanloop.campaign.evaluation_sets import held_out
+from spanloop.campaign.state import State
+from spanloop.config import Config
+from spanloop.core.errors import InputError
+from spanloop.core.example import TEST, Example
+from spanloop.core.label import Label, labelled
 from spanloop.data import NO_ANSWER, Report, Source, files, write_examples
-from spanloop.errors import InputError
-from spanloop.evaluation_sets import held_out
-from spanloop.example import Example
-from spanloop.label import Label, labelled
-from spanloop.labels.file_rows import BAD_QUESTION, SKIP, Entry, Fault, Saying, read_entries
+from spanloop.labels.file_rows import BAD_QUESTION, SKIP, Fault, FilledRow, Saying, read_filled_rows
 from spanloop.labels.handout import handout
 from spanloop.ledger import Transaction, labels, pool
-from spanloop.state import State
 
 INSTRUCTIONS = (
     "Copy the shortest part of the context that answers the question into the column `answer`.",
@@ -31,18 +31,18 @@ INSTRUCTIONS = (
 )
 
 
-def export_labels(campaign: Campaign, state: State, out: Path) -> int:
-    """Every question that has a usable answer. Returns their number."""
-    sets = held_out(state.batches, test_file=TEST in state.facts.get("sets", {}))
-    test_batches = {batch.id for own in sets.values() for batch in own}
-    rounds = {batch.id: batch.round for batch in state.batches}
-    asks = {ask.question_id: ask for ask in state.asks if state.outcomes[ask.question_id].gold}
+def export_labels(campaign: OpenCampaign, state: State, out: Path) -> int:
+    """Write every question that has a usable answer. Returns their number."""
+    sets = held_out(state.labels.batches, test_file=TEST in state.facts.sets)
+    test_batches = {batch.id for of_set in sets.values() for batch in of_set}
+    rounds = {batch.id: batch.round for batch in state.labels.batches}
+    asks = {ask.question_id: ask for ask in state.labels.asks if state.labels.outcomes[ask.question_id].gold}
     with campaign.ledger.read() as db:
         _refuse_to_overwrite(db, campaign.config, out, unreadable_too=False)
         questions = pool.fetch(db, asks)
-    examples, extras, revisions = [], {}, _revisions(state.history)
+    examples, extras, revisions = [], {}, _revisions(state.labels.history)
     for i, question in questions.items():
-        ask, gold = asks[i], state.outcomes[i].gold
+        ask, gold = asks[i], state.labels.outcomes[i].gold
         examples.append(labelled(question, gold))
         extras[question.id] = {
             "labelled_by": "; ".join(label.annotator for label in gold),
@@ -55,18 +55,18 @@ def export_labels(campaign: Campaign, state: State, out: Path) -> int:
     return len(examples)
 
 
-def export_pending(campaign: Campaign, state: State, out: Path) -> int:
-    """The open questions, with no answer of anyone's. Returns their number."""
+def export_pending(campaign: OpenCampaign, state: State, out: Path) -> int:
+    """Write the open questions, without anyone's answers. Returns their number."""
     with campaign.ledger.read() as db:
         _refuse_to_overwrite(db, campaign.config, out, unreadable_too=True)
         people = handout(db, campaign.config)
         questions = pool.fetch(db, people)
-    examples, extras, revisions = [], {}, _revisions(state.history)
+    examples, extras, revisions = [], {}, _revisions(state.labels.history)
     for i, question in questions.items():
         examples.append(Example(question.id, question.question, question.context))
         extras[question.id] = {"answer": "", "annotator": "", "revision": revisions.get(i, 0)}
         if campaign.config.labels.overlap:
-            answered = (label.annotator for label in state.standing.get(i, ()))
+            answered = (label.annotator for label in state.labels.current.get(i, ()))
             extras[question.id] |= {"people_needed": people[i], "not_for": "; ".join(answered)}
     write_examples(out, examples, extras, _notes(campaign.config))
     return len(examples)
@@ -87,7 +87,7 @@ def _refuse_to_overwrite(db: Transaction, config: Config, out: Path, unreadable_
     if not out.is_file() or not out.stat().st_size:
         return
     try:
-        unsaved = next((row for row in read_entries(db, out, Report()) if not _is_saved(db, row)), None)
+        unsaved = next((row for row in read_filled_rows(db, out, Report()) if not _is_saved(db, row)), None)
     except InputError as error:
         if unreadable_too:
             raise InputError(f"{error} It may hold answers: move it away, or choose another name.") from None
@@ -100,7 +100,7 @@ def _refuse_to_overwrite(db: Transaction, config: Config, out: Path, unreadable_
 
 
 def _is_data(config: Config, out: Path) -> bool:
-    """Also a new file that one of the campaign's globs would take in."""
+    """Does the campaign read this file, or would one of its globs take it in?"""
     specs = filter(None, (config.pool, config.labels.existing, *config.given_sets.values()))
     sources = [config.source(spec) for spec in specs]
     target = Path(os.path.realpath(out))
@@ -114,7 +114,7 @@ def _is_data(config: Config, out: Path) -> bool:
     return False
 
 
-def _is_saved(db: Transaction, row: Entry | Fault) -> bool:
+def _is_saved(db: Transaction, row: FilledRow | Fault) -> bool:
     if isinstance(row, Fault):
         return row.exported  # Such as a question that has been erased since.
     since = [label for label in labels.history(db, row.question_id) if label.id > (row.revision or 0)]

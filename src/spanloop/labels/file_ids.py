@@ -2,10 +2,10 @@
 
 import math
 
+from spanloop.core.errors import InputError
+from spanloop.core.example import Question
 from spanloop.data import Row
 from spanloop.data.row import as_text
-from spanloop.errors import InputError
-from spanloop.example import Question
 
 
 class Asked:

@@ -6,41 +6,51 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from spanloop.campaign import Campaign
+from spanloop.campaign import OpenCampaign
+from spanloop.core.label import Label, LabelSource, current_labels, settle
 from spanloop.data import Report
-from spanloop.label import Label, settle, standing
-from spanloop.labels.file_rows import Entry, Fault, Saying, read_entries
-from spanloop.labels.review import annotators
+from spanloop.labels.file_rows import Fault, FilledRow, Saying, read_filled_rows
 from spanloop.ledger import Transaction, batches, labels, prices
 
 UNNAMED = "file"
 ROWS_A_COMMIT = 100  # People on the page wait while we write.
 
-Verdict = Literal["new", "corrected", "reviewed", "unchanged", "outdated"]
+Effect = Literal["new", "corrected", "reviewed", "unchanged", "outdated"]
 
 
 @dataclass
 class Imported:
-    counts: Counter[Verdict] = field(default_factory=Counter)
+    counts: Counter[Effect] = field(default_factory=Counter)
     faults: list[Fault] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
-def import_file(campaign: Campaign, path: str | os.PathLike[str], annotator: str | None = None) -> Imported:
-    """A row's own annotator comes before `annotator`. A file that is refused changes nothing."""
+def import_file(
+    campaign: OpenCampaign, path: str | os.PathLike[str], annotator: str | None = None
+) -> Imported:
+    """Store a file's answers, under `annotator` where a row names nobody. A refused file changes nothing."""
     report = Report()
     with campaign.ledger.read() as db:
-        rows = list(read_entries(db, path, report))
-        wanted = {ask.question_id: ask.wanted for ask in batches.all_asks(db)}
-        spelled = {name.casefold(): name for name in annotators(db)}  # Ann and ann are one person.
-    result = Imported(notes=report.notes())
+        rows = list(read_filled_rows(db, path, report))
+    result = store_rows(campaign, rows, annotator or UNNAMED, "file")
+    result.notes[:0] = report.notes()
+    return result
 
-    entries: dict[tuple[int, str], Entry] = {}
+
+def store_rows(
+    campaign: OpenCampaign, rows: Sequence[FilledRow | Fault], annotator: str, source: LabelSource
+) -> Imported:
+    """Store what is new in these rows, and count what became of each."""
+    with campaign.ledger.read() as db:
+        wanted = {ask.question_id: ask.wanted for ask in batches.all_asks(db)}
+        spelled = {name.casefold(): name for name in labels.annotators(db)}  # Ann and ann are one person.
+    result = Imported()
+    entries: dict[tuple[int, str], FilledRow] = {}
     for row in rows:
         if isinstance(row, Fault):
             result.faults.append(row)
             continue
-        name = row.annotator or annotator or UNNAMED
+        name = row.annotator or annotator
         first = entries.setdefault((row.question_id, spelled.setdefault(name.casefold(), name)), row)
         if first.saying != row.saying:
             result.faults.append(Fault(row.place, f"{first.place} answers it differently", row.exported))
@@ -48,22 +58,24 @@ def import_file(campaign: Campaign, path: str | os.PathLike[str], annotator: str
     named = [(name, entry) for (_, name), entry in entries.items()]
     for start in range(0, len(named), ROWS_A_COMMIT):
         with campaign.ledger.write() as db:
-            prices.record(db, campaign.config.labels)
+            prices.record(db, campaign.config.labels.price)
             for name, entry in named[start : start + ROWS_A_COMMIT]:
-                _take(db, entry, name, wanted[entry.question_id], result)
+                _store_row(db, entry, name, source, wanted[entry.question_id], result)
     return result
 
 
-def _take(db: Transaction, entry: Entry, annotator: str, wanted: int, result: Imported) -> None:
-    verdict = judge(entry, annotator, labels.history(db, entry.question_id), wanted)
-    result.counts[verdict] += 1
-    if verdict == "outdated":
+def _store_row(
+    db: Transaction, entry: FilledRow, annotator: str, source: LabelSource, wanted: int, result: Imported
+) -> None:
+    effect = judge(entry, annotator, labels.history(db, entry.question_id), wanted)
+    result.counts[effect] += 1
+    if effect == "outdated":
         result.notes.append(
             f"{entry.place}: left out, as the question was answered, corrected or retracted after this row "
             "was written. To overrule that, change it in a new export."
         )
-    elif verdict != "unchanged":
-        source: Literal["review", "file"] = "review" if verdict == "reviewed" else "file"
+    elif effect != "unchanged":
+        source = "review" if effect == "reviewed" else source
         labels.add(db, entry.question_id, annotator, source, kind=entry.kind, answers=entry.answers)
         if entry.occurrences > 1:
             result.notes.append(
@@ -72,9 +84,9 @@ def _take(db: Transaction, entry: Entry, annotator: str, wanted: int, result: Im
             )
 
 
-def judge(entry: Entry, annotator: str, history: Sequence[Label], wanted: int) -> Verdict:
-    """What a row amounts to, given all that was ever said of its question."""
-    current = standing(history)
+def judge(entry: FilledRow, annotator: str, history: Sequence[Label], wanted: int) -> Effect:
+    """Decide what a row amounts to, given all that was ever said of its question."""
+    current = current_labels(history)
     outcome = settle(current, wanted)
     review = next((label for label in current if label.source == "review"), None)
     gold = Saying("answer", frozenset(span for label in outcome.gold for span in label.answers))
@@ -84,14 +96,19 @@ def judge(entry: Entry, annotator: str, history: Sequence[Label], wanted: int) -
 
     # One's own label is not enough to change what a review has decided, or what two people gave together.
     decided = review is not None or (entry.exported and len(outcome.gold) > 1)
-    own = None if decided else next((label for label in current if label.annotator == annotator), None)
+    earlier = None if decided else next((label for label in current if label.annotator == annotator), None)
     # After a skip nobody is asked again, but an answer that comes all the same is welcome.
     is_open = outcome.needs > 0 or (not decided and {label.kind for label in current} == {"skip"})
     # The labels that the row would only repeat.
-    last_word = [review] if review else [own] if own else [] if decided or outcome.needs else current
+    if last := review or earlier:
+        last_word = [last]
+    elif decided or outcome.needs:
+        last_word = []
+    else:
+        last_word = current
     if entry.saying in map(Saying.of, last_word) or (is_gold and not is_open):
         return "unchanged"
-    if entry.kind == "skip" and not (own or is_open or entry.exported):
+    if entry.kind == "skip" and not (earlier or is_open or entry.exported):
         return "unchanged"  # Not knowing overrules nobody.
 
     unseen = [label for label in history if label.id > (entry.revision or 0)]
@@ -99,9 +116,11 @@ def judge(entry: Entry, annotator: str, history: Sequence[Label], wanted: int) -
         return "outdated"
     # The file's author cannot have meant to overrule what they never saw. They know their own imports.
     foreign = [label for label in unseen if entry.revision is not None and not _is_import(label, annotator)]
-    if own:
-        return "outdated" if own in foreign and own.kind != "skip" else "corrected"
-    return "new" if is_open else "outdated" if foreign else "reviewed"
+    if earlier:
+        return "outdated" if earlier in foreign and earlier.kind != "skip" else "corrected"
+    if is_open:
+        return "new"
+    return "outdated" if foreign else "reviewed"
 
 
 def _withdrawn(history: Sequence[Label], unseen: Sequence[Label], only_by: str | None) -> list[Label]:

@@ -2,17 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from spanloop.core.errors import InputError
+from spanloop.core.example import Answer, Question
+from spanloop.core.label import Kind, Label, current_labels, labelled, settle
 from spanloop.data import NO_ANSWER, Report, Row, read_rows, row_answers
 from spanloop.data.cells import as_offset
 from spanloop.data.row import as_text
 from spanloop.data.spans import NOT_FOUND
-from spanloop.errors import InputError
-from spanloop.example import Answer, Question
-from spanloop.label import Kind, Label, labelled, settle, standing
 from spanloop.labels.file_ids import Asked
 from spanloop.labels.names import annotator_name
 from spanloop.ledger import Transaction, batches, labels, pool
@@ -33,7 +33,7 @@ class Saying(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entry:
+class FilledRow:
     """A filled row."""
 
     place: str
@@ -58,10 +58,17 @@ class Fault:
     exported: bool
 
 
-def read_entries(db: Transaction, path: str | os.PathLike[str], report: Report) -> Iterator[Entry | Fault]:
-    """Raises InputError if the file as a whole cannot be read."""
+def read_filled_rows(
+    db: Transaction, path: str | os.PathLike[str], report: Report
+) -> Iterator[FilledRow | Fault]:
+    """Read the answers in a file. Raises InputError if it cannot be read as a whole."""
+    return filled_rows(db, read_rows(path, report))
+
+
+def filled_rows(db: Transaction, rows: Iterable[Row]) -> Iterator[FilledRow | Fault]:
+    """Find the question and the spans of each row that has an answer, or say why it cannot be used."""
     asked = Asked(pool.fetch(db, (ask.question_id for ask in batches.all_asks(db))))
-    for row in read_rows(path, report):
+    for row in rows:
         place = f"{row.place}, id {row.cells['id'][:80]!r}" if "id" in row.cells else row.place
         try:
             if row.fault:
@@ -88,7 +95,7 @@ def _is_filled(row: Row) -> bool:
         return True
 
 
-def _entry(row: Row, place: str, question_id: int, question: Question, db: Transaction) -> Entry:
+def _entry(row: Row, place: str, question_id: int, question: Question, db: Transaction) -> FilledRow:
     cells, exported = row.cells, "labelled_by" in row.cells
     try:
         revision = as_offset(cells.get("revision"))
@@ -96,7 +103,7 @@ def _entry(row: Row, place: str, question_id: int, question: Question, db: Trans
         raise InputError("its revision was changed; leave that column as it was exported") from None
     annotator = annotator_name(as_text(cells["annotator"])) if "annotator" in cells else None
     if kind := MARKERS.get(as_text(cells.get("answer")).strip().lower()):
-        return Entry(place, question_id, kind, (), annotator, revision, exported, False, 0)
+        return FilledRow(place, question_id, kind, (), annotator, revision, exported, False, 0)
 
     answers, occurrences = _spans(row, question.context)
     shown = _shown(question, labels.history(db, question_id), revision) if exported else None
@@ -104,7 +111,9 @@ def _entry(row: Row, place: str, question_id: int, question: Question, db: Trans
         # Whoever overwrites the answer does not mean to keep the old one's alternatives.
         answers, occurrences = _spans(_without(row, "other_answers"), question.context)
     untouched = shown is not None and set(answers) == set(shown)
-    return Entry(place, question_id, "answer", answers, annotator, revision, exported, untouched, occurrences)
+    return FilledRow(
+        place, question_id, "answer", answers, annotator, revision, exported, untouched, occurrences
+    )
 
 
 def _spans(row: Row, context: str) -> tuple[tuple[Answer, ...], int]:
@@ -128,5 +137,5 @@ def _without(row: Row, *names: str) -> Row:
 def _shown(question: Question, history: Sequence[Label], revision: int | None) -> tuple[Answer, ...] | None:
     """The answers that an export of all labels gave at that revision."""
     before = [label for label in history if revision is None or label.id <= revision]
-    gold = settle(standing(before), wanted=1).gold
+    gold = settle(current_labels(before), wanted=1).gold
     return labelled(question, gold).answers if gold else None

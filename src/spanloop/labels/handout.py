@@ -6,7 +6,7 @@ from spanloop.ledger import Transaction, batches
 
 
 def handout(db: Transaction, config: Config) -> dict[int, int]:
-    """How many people to ask each question. Those on one passage come together.
+    """Count the people to ask each open question. Those on one passage come together.
 
     A limit that was lowered since they were asked leaves the least informative ones out.
     """
@@ -17,4 +17,4 @@ def handout(db: Transaction, config: Config) -> dict[int, int]:
         if people := min(ask.needs, left):
             by_passage.setdefault(ask.passage, {})[ask.question_id] = people
             left -= people
-    return {question_id: people for own in by_passage.values() for question_id, people in own.items()}
+    return {question_id: people for group in by_passage.values() for question_id, people in group.items()}

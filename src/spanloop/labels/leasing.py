@@ -16,7 +16,7 @@ def lease(
     just answered. With `resumed`, they have taken back their label of `showing`.
     """
     live = leases.live(db)
-    own = {lease.ahead: lease.question_id for lease in live if lease.annotator == annotator}
+    held = {lease.ahead: lease.question_id for lease in live if lease.annotator == annotator}
     others = [lease for lease in live if lease.annotator != annotator]
     working = [lease for lease in others if not lease.ahead]
     taken, spoken_for = _filled(working), _filled(others)
@@ -24,8 +24,8 @@ def lease(
     room = labels_left - len(working)  # A question on someone's screen is as good as bought.
 
     # What a person has begun they may finish, whatever has become of the budget.
-    begun = showing is not None and (resumed or showing == own.get(False))
-    kept = [showing, own.get(False)] if room > 0 else [showing] if begun else []
+    begun = showing is not None and (resumed or showing == held.get(False))
+    kept = [showing, held.get(False)] if room > 0 else [showing] if begun else []
     current = next((i for i in kept if i and i not in taken and leases.is_open(db, annotator, i)), None)
     if current is None and room > 0:
         current = leases.best_open(db, annotator, near, taken, spoken_for, busy)
@@ -39,7 +39,7 @@ def lease(
     return [i for i in (current, ahead) if i is not None]
 
 
-def _filled(held: Sequence[Lease]) -> set[int]:
+def _filled(granted: Sequence[Lease]) -> set[int]:
     """The questions that have as many of these leases as they need people."""
-    counts = Counter(lease.question_id for lease in held)
-    return {lease.question_id for lease in held if counts[lease.question_id] >= lease.needs}
+    counts = Counter(lease.question_id for lease in granted)
+    return {lease.question_id for lease in granted if counts[lease.question_id] >= lease.needs}

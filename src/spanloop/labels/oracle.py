@@ -1,8 +1,7 @@
 """The gold oracle: it answers with the labels that the pool came with."""
 
+from spanloop.core.label import ORACLE
 from spanloop.ledger import Transaction, batches, labels, pool
-
-ANNOTATOR = "oracle"
 
 
 def answer(db: Transaction, batch_id: int) -> None:
@@ -10,6 +9,6 @@ def answer(db: Transaction, batch_id: int) -> None:
         if ask.batch_id != batch_id or not ask.needs:
             continue
         if gold := pool.gold_of(db, ask.question_id):
-            labels.add(db, ask.question_id, ANNOTATOR, "oracle", answers=gold[0], aliases=gold[1])
+            labels.add(db, ask.question_id, ORACLE, "oracle", answers=gold[0], aliases=gold[1])
         else:  # The batch was opened for people, and the question has left the files since.
-            labels.add(db, ask.question_id, ANNOTATOR, "oracle", kind="skip")
+            labels.add(db, ask.question_id, ORACLE, "oracle", kind="skip")

@@ -1,50 +1,53 @@
 """The human queue: it takes a person's label and gives them their next questions, in one transaction."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from spanloop.campaign import Campaign
-from spanloop.config_file import load_config
-from spanloop.console import warn
-from spanloop.errors import InputError, SpanloopError
-from spanloop.label import standing
+from spanloop.campaign import OpenCampaign
+from spanloop.campaign.labels import is_done
+from spanloop.config import load_config
+from spanloop.core.errors import InputError, SpanloopError
+from spanloop.core.label import current_labels
+from spanloop.core.reporting import warn
 from spanloop.labels import cards, review
 from spanloop.labels.allowance import Allowance, allowance
 from spanloop.labels.cards import Card, Submission
+from spanloop.labels.idle import why_idle
 from spanloop.labels.leasing import lease
-from spanloop.labels.progress import Progress, progress, why_idle
 from spanloop.ledger import Transaction, labels, leases, prices
+from spanloop.ledger.batches import BatchProgress, progress
 
 
 @dataclass(frozen=True)
 class Turn:
     cards: list[Card]  # The question to answer now, and the one after it.
-    progress: Progress | None
+    progress: BatchProgress | None
     idle: tuple[str, str] | None  # Why there is no card.
     instructions: str
     completes: bool  # The loop may be able to go on.
 
 
 class Queue:
-    """It outlives batches, runs and edits of the campaign file. Call it from one thread at a time."""
+    """Hands out questions across batches, runs and edits of the campaign file. Use one thread at a time."""
 
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: OpenCampaign) -> None:
         self.campaign = campaign
         self._file_stamp: tuple[int, int] | None = None
         self._allowance: Allowance | None = None
         self._ledger_file = self._find_ledger_file()
 
     def take(self, annotator: str, showing: int | None = None) -> Turn:
-        """Also renews the lease of the question that the person's page is `showing`."""
+        """Give a person their next questions, and renew the lease of the one that their page is `showing`."""
         with self._write() as db:
             return self._turn(db, annotator, showing)
 
     def submit(self, annotator: str, said: Submission, showing: int | None = None) -> Turn:
-        """The label is kept even if its lease has run out: the work is done."""
+        """Store a label and give the next questions. It is kept even if its lease has run out."""
         with self._write() as db:
-            prices.record(db, self.campaign.config.labels)
+            prices.record(db, self.campaign.config.labels.price)
             cards.record(db, annotator, "page", said)
             return self._turn(db, annotator, showing, near=said.question)
 
@@ -52,23 +55,23 @@ class Queue:
         """Take back the person's label, and give them the question again."""
         with self._write() as db:
             cards.card(db, question_id)
-            own = [
+            given = [
                 label
-                for label in standing(labels.history(db, question_id))
+                for label in current_labels(labels.history(db, question_id))
                 if (label.annotator, label.source) == (annotator, "page")
             ]
-            for label in own:
+            for label in given:
                 labels.undo(db, label)
-            return self._turn(db, annotator, question_id, resumed=bool(own))
+            return self._turn(db, annotator, question_id, resumed=bool(given))
 
     def leave(self, annotator: str) -> None:
         with self._write() as db:
             leases.grant(db, annotator, None, None)
 
     def correct(self, annotator: str, said: Submission) -> review.Entry:
-        """A reviewer's word, which overrides all other labels of the question."""
+        """Store a reviewer's answer, which overrides all other labels of the question."""
         with self._write() as db:
-            prices.record(db, self.campaign.config.labels)
+            prices.record(db, self.campaign.config.labels.price)
             cards.record(db, annotator, "review", said)
             return review.entry(db, said.question, annotator)
 
@@ -93,7 +96,7 @@ class Queue:
         left = self._allowance.labels_left
         ids = lease(db, annotator, showing, near, left, resumed) if config.labels.asks_people else []
         hand = [cards.card(db, question_id) for question_id in ids]
-        newest = shown = progress(db, None)
+        newest = shown = progress(db)
         if hand and newest and hand[0].batch_id != newest.batch_id:
             shown = progress(db, hand[0].batch_id)
         return Turn(
@@ -101,7 +104,7 @@ class Queue:
             shown,
             None if hand else why_idle(db, config, annotator, left, newest),
             config.labels.instructions,
-            bool(newest and not newest.closed_at and (not left or newest.is_enough(config.labels))),
+            bool(newest and not newest.closed_at and is_done(newest, config.labels, left == 0, time.time())),
         )
 
     @contextmanager
@@ -134,6 +137,6 @@ class Queue:
                 new = load_config(old.file)
                 if (new.name, new.workspace, new.ledger) != (old.name, old.workspace, old.ledger):
                     raise InputError("Another name, workspace or ledger needs a restart.")
-                self.campaign = replace(self.campaign, config=new)
+                self.campaign = OpenCampaign(new, self.campaign.ledger)
             except InputError as error:
                 warn(f"{error} The page keeps its earlier settings.")

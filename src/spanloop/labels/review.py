@@ -3,20 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
 
-from sqlalchemy import Row, select
-
-from spanloop.errors import InputError
-from spanloop.label import Label, by_question, standing
-from spanloop.labels.agreement import between
-from spanloop.ledger import Transaction, labels, schema
-from spanloop.ledger.schema import asks, questions
+from spanloop.campaign.agreement import between
+from spanloop.core.errors import InputError
+from spanloop.core.label import Label, by_question, current_labels
+from spanloop.ledger import Transaction, asked, labels
+from spanloop.ledger.asked import Heading
 
 PAGE_SIZE = 100
 DOUBTFUL = ("disagreement", "bad question", "withdrawn", "skipped")  # In the order of the list.
-
-_ASKED = select(asks.c.question_id, asks.c.needs, questions.c.name, questions.c.text).join(questions)
 
 
 @dataclass(frozen=True)
@@ -26,7 +21,7 @@ class Entry:
     question: str
     status: str
     agreement: float  # The lowest F1 between two of its answers.
-    labels: list[Label]  # Those that stand.
+    labels: list[Label]  # The current ones.
 
 
 @dataclass(frozen=True)
@@ -37,9 +32,9 @@ class Listing:
 
 
 def listing(db: Transaction, reviewer: str, search: str = "", offset: int = 0) -> Listing:
-    """`search` is looked for in ids, questions and annotators' names."""
+    """List a page of labelled questions. `search` is looked for in ids, questions and annotators' names."""
     histories = by_question(labels.history(db))
-    rows = {row.question_id: row for row in db.execute(_ASKED.where(questions.c.campaign == db.campaign))}
+    rows = asked.headings(db)
     entries, hidden = [], 0
     for question_id, history in sorted(histories.items(), key=lambda item: -item[1][-1].id):
         found = _entry(rows[question_id], history)
@@ -53,8 +48,7 @@ def listing(db: Transaction, reviewer: str, search: str = "", offset: int = 0) -
 
 
 def entry(db: Transaction, question_id: int, reviewer: str) -> Entry:
-    own = _ASKED.where(questions.c.campaign == db.campaign, questions.c.id == question_id)
-    row = db.execute(own).first()
+    row = asked.headings(db, question_id).get(question_id)
     if row is None:
         raise InputError("This question is not in the campaign, or no longer.")
     history = labels.history(db, question_id)
@@ -63,20 +57,15 @@ def entry(db: Transaction, question_id: int, reviewer: str) -> Entry:
     return _entry(row, history)
 
 
-def annotators(db: Transaction) -> list[str]:
-    names = select(schema.labels.c.annotator).where(schema.labels.c.campaign == db.campaign).distinct()
-    return list(db.execute(names).scalars())
+def _is_blind(row: Heading, history: Sequence[Label], reviewer: str) -> bool:
+    """Must the answers stay hidden from this reviewer, who may yet be asked for an independent one?"""
+    given = [label for label in history if label.annotator == reviewer]
+    has_answered = bool(given) and (given[-1].kind != "undo" or given[-1].source == "review")
+    return row.needs > 0 and bool(current_labels(history)) and not has_answered
 
 
-def _is_blind(row: Row[Any], history: Sequence[Label], reviewer: str) -> bool:
-    """A second or third answer is worth something only if it was given without seeing the others."""
-    own = [label for label in history if label.annotator == reviewer]
-    has_answered = bool(own) and (own[-1].kind != "undo" or own[-1].source == "review")
-    return row.needs > 0 and bool(standing(history)) and not has_answered
-
-
-def _entry(row: Row[Any], history: Sequence[Label]) -> Entry:
-    current = standing(history)
+def _entry(row: Heading, history: Sequence[Label]) -> Entry:
+    current = current_labels(history)
     answers = [label for label in current if label.kind == "answer"]
     agreement = min((between(*pair)[1] for pair in combinations(answers, 2)), default=100)
     if any(label.source == "review" for label in current):
@@ -91,7 +80,7 @@ def _entry(row: Row[Any], history: Sequence[Label]) -> Entry:
         status = "skipped"
     else:
         status = "withdrawn" if any(label.kind == "retract" for label in history) else "open"
-    return Entry(row.question_id, row.name, row.text, status, agreement, current)
+    return Entry(row.question_id, row.name, row.question, status, agreement, current)
 
 
 def _urgency(entry: Entry) -> tuple[int, float]:

@@ -2,27 +2,76 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, case, func, insert, select, update
 
+from spanloop.core.prediction import Span
 from spanloop.ledger.database import Transaction
 from spanloop.ledger.schema import asks, batches, questions
-from spanloop.reader.prediction import Span
 
-# A probe is a sample of new questions that shows whether a stopped campaign should reopen.
 Role = Literal["train", "test", "probe"]
 
 
 @dataclass(frozen=True)
-class Batch:
+class TrainingDetails:
+    role: ClassVar[Role] = "train"
+    strategy: str = "random"  # The one that chose the questions.
+    seconds: float = 0  # Of choosing them.
+
+
+@dataclass(frozen=True)
+class HoldoutDetails:
+    role: ClassVar[Role] = "test"
+    size: int = 0  # The size that the test set was meant to have with this batch.
+
+
+@dataclass(frozen=True)
+class ProbeDetails:
+    """A probe is a sample of new questions that shows whether a stopped campaign should reopen."""
+
+    role: ClassVar[Role] = "probe"
+    set: str  # The name that it is scored under.
+    after: int  # It was drawn from the questions with higher ids.
+    labels: int  # The training labels that the campaign had by then.
+    known_passages: bool  # Its passages may have been trained on, and stay in the pool.
+    worse: bool | None = None  # Did the champion do worse on it than on the test set? None: not judged yet.
+    reason: str | None = None
+
+
+Details = TrainingDetails | HoldoutDetails | ProbeDetails
+_DETAILS: dict[Role, type[Details]] = {
+    "train": TrainingDetails,
+    "test": HoldoutDetails,
+    "probe": ProbeDetails,
+}
+D = TypeVar("D", bound=Details, covariant=True)
+K = TypeVar("K", bound=Details)
+
+
+@dataclass(frozen=True)
+class Batch(Generic[D]):
     id: int
-    role: Role
     round: int
-    details: dict[str, Any]
+    details: D
     opened_at: float
     closed_at: float | None  # The loop has gone on. Late answers still count.
+
+    @property
+    def role(self) -> Role:
+        return self.details.role
+
+
+@dataclass(frozen=True)
+class BatchProgress:
+    batch_id: int
+    role: Role
+    round: int
+    opened_at: float
+    closed_at: float | None
+    done: int  # Questions that need nobody any more.
+    size: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +94,22 @@ class Ask:
     held: bool
 
 
-def open_batch(
-    db: Transaction, role: Role, round_number: int, requests: Sequence[Request], details: dict[str, Any]
-) -> int:
-    batch = {"role": role, "round": round_number, "details": details, "opened_at": time.time()}
+def of_kind(among: Sequence[Batch[Any]], kind: type[K]) -> list[Batch[K]]:
+    """Pick the batches that have this kind of details."""
+    return [batch for batch in among if isinstance(batch.details, kind)]
+
+
+def read_details(role: Role, stored: dict[str, Any]) -> Details:
+    return _DETAILS[role](**stored)
+
+
+def open_batch(db: Transaction, round_number: int, requests: Sequence[Request], details: Details) -> int:
+    batch = {
+        "role": details.role,
+        "round": round_number,
+        "details": asdict(details),
+        "opened_at": time.time(),
+    }
     batch_id: int = db.scalar(insert(batches).values(campaign=db.campaign, **batch).returning(batches.c.id))
     rows = [
         {
@@ -74,17 +135,46 @@ def close(db: Transaction, batch_id: int) -> None:
     db.execute(still_open.values(closed_at=time.time()))
 
 
-def note(db: Transaction, batch: Batch, details: dict[str, Any]) -> None:
-    db.execute(update(batches).where(batches.c.id == batch.id).values(details=batch.details | details))
+def set_details(db: Transaction, batch_id: int, details: Details) -> None:
+    db.execute(update(batches).where(batches.c.id == batch_id).values(details=asdict(details)))
 
 
-def all_batches(db: Transaction) -> list[Batch]:
+def all_batches(db: Transaction) -> list[Batch[Details]]:
     rows = db.execute(select(batches).where(batches.c.campaign == db.campaign).order_by(batches.c.id))
-    return [Batch(row.id, row.role, row.round, row.details, row.opened_at, row.closed_at) for row in rows]
+    return [
+        Batch(row.id, row.round, read_details(row.role, row.details), row.opened_at, row.closed_at)
+        for row in rows
+    ]
+
+
+# Built once, since the labelling page runs it for every label.
+_newest = (
+    select(batches.c.id)
+    .where(batches.c.campaign == bindparam("campaign"))
+    .order_by(batches.c.closed_at.is_not(None), batches.c.id.desc())
+    .limit(1)
+    .correlate(None)
+)
+_PROGRESS = (
+    select(
+        *(batches.c.id, batches.c.role, batches.c.round, batches.c.opened_at, batches.c.closed_at),
+        func.count(case((asks.c.needs == 0, 1))),
+        func.count(asks.c.question_id),
+    )
+    .outerjoin(asks)
+    .where(batches.c.id == func.coalesce(bindparam("id", type_=batches.c.id.type), _newest.scalar_subquery()))
+    .group_by(batches.c.id)
+)
+
+
+def progress(db: Transaction, batch_id: int | None = None) -> BatchProgress | None:
+    """Count what is done of this batch, or else of the open one, or else of the last."""
+    row = db.execute(_PROGRESS, {"id": batch_id, "campaign": db.campaign}).first()
+    return None if row is None else BatchProgress(*row)
 
 
 def all_asks(db: Transaction) -> list[Ask]:
-    """In the order in which they were asked."""
+    """Read the asked questions, in the order in which they were asked."""
     columns = (asks.c.question_id, asks.c.batch_id, asks.c.wanted, asks.c.needs, questions.c.passage)
     query = select(*columns, questions.c.held).select_from(asks.join(batches).join(questions))
     rows = db.execute(

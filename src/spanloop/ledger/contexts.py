@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import delete, exists, insert, select
 
-from spanloop.example import digest
+from spanloop.core.example import digest
 from spanloop.ledger.database import Transaction
 from spanloop.ledger.schema import contexts, questions, test_questions
 

@@ -1,6 +1,7 @@
 """Connections and transactions."""
 
 import json
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,9 +13,8 @@ from sqlalchemy import URL, Connection, CursorResult, Engine, create_engine, eve
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, ProgrammingError
 from sqlalchemy.pool import StaticPool
 
-from spanloop.config import Config
-from spanloop.errors import InputError, SpanloopError
-from spanloop.example import short_hash
+from spanloop.core.errors import InputError, SpanloopError
+from spanloop.core.example import short_hash
 from spanloop.ledger import schema
 
 WAIT_SECONDS = 60  # For another writer. Writers keep their transactions far shorter.
@@ -49,17 +49,19 @@ class Ledger:
         self.confirm_lock: Callable[[], None] = lambda: None  # See `campaign_lock`.
 
     @classmethod
-    def open(cls, config: Config, create: bool = True) -> "Ledger":
-        """Without `create`, a file that is not there reads as an empty ledger and stays absent."""
-        url = _url(config)
+    def open(cls, url: URL, campaign: str, create: bool = True) -> "Ledger":
+        """Connect to a ledger, and migrate it if it is of an earlier format.
+
+        Without `create`, a file that is not there reads as an empty ledger and stays absent.
+        """
         if url.get_backend_name() == "sqlite":
             file = Path(url.database or "")
             if not create and not file.exists():
                 engine = create_engine("sqlite://", poolclass=StaticPool)
                 schema.metadata.create_all(engine)
-                return cls(engine, config.name)
+                return cls(engine, campaign)
             file.parent.mkdir(parents=True, exist_ok=True)
-        ledger = cls(_engine(url), config.name)
+        ledger = cls(_engine(url), campaign)
         if ledger._revision() != schema.REVISION:
             from spanloop.ledger.migrations import upgrade  # Alembic is slow to import.
 
@@ -72,7 +74,7 @@ class Ledger:
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
-        """One consistent view. It never waits for a writer."""
+        """Open one consistent view of the ledger. It never waits for a writer."""
         with self.explained(), self.engine.connect() as connection:
             if self.engine.name == "sqlite":
                 connection.exec_driver_sql("BEGIN")
@@ -82,7 +84,7 @@ class Ledger:
 
     @contextmanager
     def write(self) -> Iterator[Transaction]:
-        """Commits once, at the end. A campaign's writers take turns, so what one has read stays true."""
+        """Open a transaction that commits at its end. Writers take turns, so what one has read stays true."""
         with self.explained(), self.engine.begin() as connection:
             if self.engine.name == "sqlite":
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -94,7 +96,7 @@ class Ledger:
             self.confirm_lock()
 
     def run_alone(self, statements: Sequence[str]) -> None:
-        """For statements that cannot run inside a transaction."""
+        """Run statements that cannot run inside a transaction."""
         with self.explained(), self.engine.connect() as connection:
             if self.engine.name != "sqlite":
                 connection.execution_options(isolation_level="AUTOCOMMIT")
@@ -124,17 +126,20 @@ class Ledger:
             ) from None
 
 
-def _url(config: Config) -> URL:
-    if config.ledger_url is None:
-        return URL.create("sqlite", database=str(config.folder / "ledger.db"))
+def file_url(file: Path) -> URL:
+    return URL.create("sqlite", database=str(file))
+
+
+def parse_url(address: str, folder: Path) -> URL:
+    """Check a ledger's address as the user wrote it. A SQLite file's path is relative to `folder`."""
     try:
-        url = make_url(config.ledger_url)
+        url = make_url(address)
     except (ArgumentError, ValueError):
         raise InputError("The ledger must be a URL such as postgresql://user@host/database.") from None
     if url.get_backend_name() in ("postgresql", "postgres"):
         return url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() == "sqlite" and url.database:
-        return url.set(database=str(config.path(url.database)))
+        return url.set(database=str(folder / os.path.expanduser(url.database)))
     raise InputError("The ledger must be a postgresql:// URL, or sqlite:/// and a file.")
 
 

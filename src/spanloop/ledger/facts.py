@@ -1,27 +1,87 @@
-"""A campaign's single values, by name."""
+"""A campaign's single values. Their names and shapes are part of the ledger's format."""
 
+from dataclasses import dataclass
 from typing import Any
 
+from pydantic import BaseModel, ConfigDict
 from sqlalchemy import delete, insert, select
 
 from spanloop.ledger.database import Transaction
 from spanloop.ledger.schema import facts
 
 
-def everything(db: Transaction) -> dict[str, Any]:
+@dataclass(frozen=True)
+class FileSet:
+    """A test or unseen set that came from files."""
+
+    identity: str  # Changes with its questions.
+    version: str  # Changes with their labels too.
+    size: int
+
+
+@dataclass(frozen=True)
+class Promotion:
+    round_id: int  # The champion.
+    scores: str  # A digest of the scores that it was chosen on.
+
+
+@dataclass(frozen=True)
+class Arrivals:
+    """Where the questions begin that came after the campaign had stopped. Both are ids of the pool."""
+
+    admitted: int  # The last question that may be asked without a probe.
+    examined: int  # The last question that a probe was drawn from.
+
+
+@dataclass(frozen=True)
+class Mirrored:
+    """What was last written to MLflow."""
+
+    key: str | None  # A digest of it. None: the champion's weights were missing.
+    experiment: str
+    run: str | None
+    place: str  # A digest of the store's address and the experiment's name.
+    glance: str | None  # What a quick look at the store gave afterwards.
+
+
+@dataclass(frozen=True)
+class PrefectServer:
+    url: str
+
+
+class Facts(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    uid: str = ""  # Tells the campaign from others of its name. Empty before the first run.
+    files: str | None = None  # A digest of the data files as they were last taken in.
+    sets: dict[str, FileSet] = {}
+    pool_at_start: int = 0
+    pool_fingerprint: str = ""
+    exhausted: str | None = None  # A digest of the files and caps under which nothing was left to ask.
+    rest: Arrivals | None = None
+    checkpoints: dict[str, bool] = {}  # By `model.name`: does it answer questions before any training?
+    champion: Promotion | None = None
+    tracking: Mirrored | None = None
+    announced: dict[str, float] = {}  # By event: when the batch or round that it last told of was opened.
+    prefect_api: PrefectServer | None = None  # Of `spanloop schedule`, while that runs.
+    flow_run: str | None = None  # The last one that held the campaign.
+    run_open: bool | None = None  # A flow was launched, and has not been seen to end.
+    fault: str | None = None  # Why the last scheduled run failed.
+    label_studio: dict[str, Any] | None = None  # A `labels.label_studio.project.SeenProject`.
+    label_studio_fault: str | None = None
+
+
+def read(db: Transaction) -> Facts:
     rows = db.execute(select(facts.c.name, facts.c.value).where(facts.c.campaign == db.campaign))
-    return {row.name: row.value for row in rows}
+    return Facts.model_validate({row.name: row.value for row in rows})
 
 
-def get(db: Transaction, name: str) -> Any:
-    return db.scalar(select(facts.c.value).where(facts.c.campaign == db.campaign, facts.c.name == name))
-
-
-def put(db: Transaction, name: str, value: Any) -> None:
-    """None removes the fact."""
-    db.execute(delete(facts).where(facts.c.campaign == db.campaign, facts.c.name == name))
-    if value is not None:
-        db.execute(insert(facts).values(campaign=db.campaign, name=name, value=value))
+def update(db: Transaction, changes: Facts) -> None:
+    """Store the facts that were given to `changes`, and leave the others. None removes a fact."""
+    for name, value in changes.model_dump(mode="json", include=changes.model_fields_set).items():
+        db.execute(delete(facts).where(facts.c.campaign == db.campaign, facts.c.name == name))
+        if value is not None:
+            db.execute(insert(facts).values(campaign=db.campaign, name=name, value=value))
 
 
 def campaigns(db: Transaction) -> list[str]:

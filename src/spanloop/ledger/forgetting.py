@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import delete, insert, select, update
 
-from spanloop.example import Example, question_key, short_hash
-from spanloop.label import standing
+from spanloop.core.example import Example, question_key, short_hash
+from spanloop.core.label import current_labels
 from spanloop.ledger import contexts, pool
 from spanloop.ledger import labels as label_table
 from spanloop.ledger.database import Ledger, Transaction
@@ -68,20 +68,20 @@ def erase(db: Transaction, named: Sequence[tuple[str, int]]) -> list[int]:
     for evaluation in db.execute(select(*columns).join(rounds).where(rounds.c.campaign == db.campaign)).all():
         kept = {key: answer for key, answer in evaluation.predictions.items() if int(key) not in keys}
         if len(kept) < len(evaluation.predictions):
-            own = (
+            this_row = (
                 evaluations.c.round_id == evaluation.round_id,
                 evaluations.c.identity == evaluation.identity,
             )
-            db.execute(update(evaluations).where(*own).values(predictions=kept))
+            db.execute(update(evaluations).where(*this_row).values(predictions=kept))
     return [row.id for row in found]
 
 
 def _blank(db: Transaction, question_id: int) -> None:
-    """Who worked on a question, and for how long, stays: it was paid for, and counts against the budget."""
+    """Erase an asked question's texts. Who worked on it and for how long stays, since that was paid for."""
     db.execute(
         update(asks).where(asks.c.question_id == question_id).values(suggestions=[], wanted=0, needs=0)
     )
-    for label in standing(label_table.history(db, question_id)):
+    for label in current_labels(label_table.history(db, question_id)):
         label_table.retract(db, label, ask_again=False)
     db.execute(update(labels).where(labels.c.question_id == question_id).values(answers=[], aliases=[]))
     db.execute(delete(gold).where(gold.c.question_id == question_id))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import delete, insert, select
 
-from spanloop.example import Example, passage_key, question_key
+from spanloop.core.example import Example, passage_key, question_key
 from spanloop.ledger import contexts as context_table
 from spanloop.ledger.database import Transaction
 from spanloop.ledger.labels import answers_from_json, answers_to_json
@@ -40,3 +40,10 @@ def examples(db: Transaction, name: str) -> list[Example]:
         Example(row.name, row.text, texts[row.context_id], answers_from_json(row.answers), tuple(row.aliases))
         for row in db.execute(select(test_questions).where(*ours).order_by(test_questions.c.id))
     ]
+
+
+def keys(db: Transaction) -> tuple[list[int], list[int]]:
+    """Read the keys of all sets' questions, and of their passages."""
+    query = select(test_questions.c.key, test_questions.c.passage)
+    rows = db.execute(query.where(test_questions.c.campaign == db.campaign)).all()
+    return [row.key for row in rows], [row.passage for row in rows]

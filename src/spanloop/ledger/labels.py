@@ -6,8 +6,8 @@ from typing import Any
 
 from sqlalchemy import bindparam, insert, select, update
 
-from spanloop.example import Answer
-from spanloop.label import Kind, Label, LabelSource, settle, standing
+from spanloop.core.example import Answer
+from spanloop.core.label import Kind, Label, LabelSource, current_labels, settle
 from spanloop.ledger.database import Transaction
 from spanloop.ledger.schema import asks, labels
 
@@ -49,6 +49,11 @@ def history(db: Transaction, question_id: int | None = None) -> list[Label]:
     ]
 
 
+def annotators(db: Transaction) -> list[str]:
+    names = select(labels.c.annotator).where(labels.c.campaign == db.campaign).distinct()
+    return list(db.execute(names).scalars())
+
+
 def add(
     db: Transaction,
     question_id: int,
@@ -65,14 +70,14 @@ def add(
     """Record what someone says of an asked question; an answer without spans is "no answer".
 
     It replaces what the same annotator said before. Returns False, and adds nothing, for a token that was
-    seen before and for a label that stands already.
+    seen before and for a label that only repeats the current one.
     """
     if token and db.execute(_OF_TOKEN, {"key": db.campaign, "token": token}).first():
         return False
-    current = standing(history(db, question_id))
+    current = current_labels(history(db, question_id))
     reviewing = source == "review"
-    # There is one review at a time, whoever made it, and it leaves the reviewer's own label standing.
-    own = next(
+    # There is one review at a time, whoever made it, and it leaves the reviewer's own label in place.
+    earlier = next(
         (
             label
             for label in current
@@ -80,7 +85,7 @@ def add(
         ),
         None,
     )
-    if own and (own.kind, own.answers, own.aliases) == (kind, tuple(answers), tuple(aliases)):
+    if earlier and (earlier.kind, earlier.answers, earlier.aliases) == (kind, tuple(answers), tuple(aliases)):
         return False
     _append(
         db,
@@ -92,21 +97,21 @@ def add(
         aliases=list(aliases),
         seconds=seconds,
         suggested=suggested,
-        replaces=own.id if own else None,
+        replaces=earlier.id if earlier else None,
         token=token,
     )
     return True
 
 
 def undo(db: Transaction, label: Label) -> None:
-    """An annotator takes a standing label back. It is not paid for, and the question is open again."""
+    """Take back a label that its annotator regrets. It is not paid for, and the question is open again."""
     _append(
         db, label.question_id, annotator=label.annotator, source=label.source, kind="undo", replaces=label.id
     )
 
 
 def retract(db: Transaction, label: Label, ask_again: bool) -> None:
-    """Withdraw a standing label. It stays paid for."""
+    """Withdraw a current label. It stays paid for."""
     if not ask_again and label.source != "review":
         db.execute(_UPDATE_ASK, {"key": label.question_id, "wanted": 0})
     _append(
@@ -123,5 +128,5 @@ def _append(db: Transaction, question_id: int, **values: Any) -> None:
     row = {"answers": [], "aliases": [], "suggested": False, "at": time.time(), **values}
     db.execute(_INSERT, {"campaign": db.campaign, "question_id": question_id, **row})
     wanted = db.execute(_WANTED, {"key": question_id}).scalar_one()
-    needs = settle(standing(history(db, question_id)), wanted).needs
+    needs = settle(current_labels(history(db, question_id)), wanted).needs
     db.execute(_UPDATE_ASK, {"key": question_id, "needs": needs})

@@ -96,7 +96,7 @@ def best_open(
 
 
 def grant(db: Transaction, annotator: str, current: int | None, ahead: int | None) -> None:
-    """These take the place of the person's earlier leases."""
+    """Lease a question to answer and one to load ahead, in place of the person's earlier leases."""
     db.execute(_RELEASE, {"campaign": db.campaign, "name": annotator})
     rows = [
         {"question_id": question_id, "annotator": annotator, "until": time.time() + seconds}
@@ -108,5 +108,5 @@ def grant(db: Transaction, annotator: str, current: int | None, ahead: int | Non
 
 
 def revoke(db: Transaction, lease: Lease) -> None:
-    own = (leases.c.question_id == lease.question_id, leases.c.annotator == lease.annotator)
-    db.execute(delete(leases).where(*own))
+    this_lease = (leases.c.question_id == lease.question_id, leases.c.annotator == lease.annotator)
+    db.execute(delete(leases).where(*this_lease))

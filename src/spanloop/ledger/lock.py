@@ -8,26 +8,23 @@ from types import MappingProxyType
 from sqlalchemy import text
 from sqlalchemy.exc import SQLAlchemyError
 
-from spanloop.errors import SpanloopError
-from spanloop.example import digest, short_hash
+from spanloop.core.errors import Busy, SpanloopError
+from spanloop.core.example import digest, short_hash
 from spanloop.ledger.database import Ledger
 
 Confirm = Callable[[], None]  # Raises if the lock has been lost.
 
-# `spanloop run` takes the lock before it starts the flow, which must also take it when it runs alone.
+# The launcher takes the lock before it starts the flow, which must also take it when a worker starts it.
 _held: ContextVar[Mapping[str, Confirm]] = ContextVar("held", default=MappingProxyType({}))
 
 
-class Busy(SpanloopError):
-    def __init__(self, campaign: str) -> None:
-        super().__init__(
-            f"Another run of {campaign} is already in progress. `spanloop status` shows where it is."
-        )
+def _busy(campaign: str) -> Busy:
+    return Busy(f"Another run of {campaign} is already in progress. `spanloop status` shows where it is.")
 
 
 @contextmanager
 def campaign_lock(ledger: Ledger) -> Iterator[None]:
-    """Raises Busy at once if someone else holds it. Should it be lost, `ledger` commits nothing more."""
+    """Hold the campaign for one run, or raise Busy. Should the lock be lost, `ledger` commits no more."""
     key = digest(ledger.engine.url, ledger.campaign)
     with ExitStack() as stack:
         if key not in _held.get():
@@ -46,7 +43,7 @@ def _file_lock(ledger: Ledger) -> Iterator[Confirm]:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        raise Busy(ledger.campaign) from None
+        raise _busy(ledger.campaign) from None
     try:
         yield lambda: None
     finally:
@@ -75,7 +72,7 @@ def _advisory_lock(ledger: Ledger) -> Iterator[Confirm]:
             connection.execute(text("SET tcp_keepalives_idle = 60"))
             connection.execute(text("SET tcp_keepalives_interval = 10"))
             if not connection.scalar(text("SELECT pg_try_advisory_lock(:key)"), key):
-                raise Busy(ledger.campaign)
+                raise _busy(ledger.campaign)
         try:
             yield confirm
         finally:

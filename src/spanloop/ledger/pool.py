@@ -6,13 +6,13 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import Text, bindparam, cast, delete, func, insert, or_, select, union, update
+from sqlalchemy import Text, bindparam, cast, delete, func, insert, select, update
 
-from spanloop.example import Example, Question, digest, passage_key, question_key, short_hash
+from spanloop.core.example import Example, Question, digest, passage_key, question_key, short_hash
 from spanloop.ledger import contexts as context_table
 from spanloop.ledger.database import Transaction
 from spanloop.ledger.labels import answers_from_json, answers_to_json
-from spanloop.ledger.schema import asks, contexts, gold, questions, test_questions
+from spanloop.ledger.schema import contexts, gold, questions
 
 _context_digest = lru_cache(maxsize=8)(digest)  # Questions on one passage come together.
 
@@ -23,6 +23,16 @@ class Stored(NamedTuple):
     version: int
     key: int
     asked: bool
+
+
+class PoolKeys(NamedTuple):
+    """One entry a question in each array."""
+
+    ids: np.ndarray
+    keys: np.ndarray
+    passages: np.ndarray
+    first_passages: np.ndarray  # As the passage was before any edit.
+    held: np.ndarray
 
 
 def version(example: Example) -> int:
@@ -41,14 +51,14 @@ def stored(db: Transaction) -> list[Stored]:
 
 
 def release_names(db: Transaction, ids: Sequence[int]) -> None:
-    """Ids must stay unique while questions trade them."""
+    """Free the ids that these questions have in the user's files, so that others can take them."""
     for chunk in _chunks(ids):
         unnamed = "\x1f" + cast(questions.c.id, Text)
         db.execute(update(questions).where(questions.c.id.in_(chunk)).values(name=unnamed))
 
 
 def add(db: Transaction, examples: Sequence[Example]) -> None:
-    """Answers, where the examples have them, go to the oracle's table."""
+    """Add questions to the pool. Their answers, where they have any, go to the oracle's table."""
     if not examples:
         return
     fixed = {"campaign": db.campaign, "asked": False, "held": False}
@@ -59,7 +69,7 @@ def add(db: Transaction, examples: Sequence[Example]) -> None:
         select(questions.c.id, questions.c.campaign).where(questions.c.id > before).order_by("id")
     )
     ours = [question_id for question_id, campaign in ids if campaign == db.campaign]
-    set_gold(db, dict(zip(ours, examples, strict=True)), replace=False)
+    _set_gold(db, dict(zip(ours, examples, strict=True)), replace=False)
 
 
 def rewrite(db: Transaction, examples: Mapping[int, Example]) -> None:
@@ -68,7 +78,7 @@ def rewrite(db: Transaction, examples: Mapping[int, Example]) -> None:
             {**row, "old_id": i} for i, row in zip(examples, _texts(db, list(examples.values())), strict=True)
         ]
         db.execute(update(questions).where(questions.c.id == bindparam("old_id")), rows)
-        set_gold(db, examples)
+        _set_gold(db, examples)
 
 
 def remove(db: Transaction, ids: Sequence[int]) -> None:
@@ -76,7 +86,7 @@ def remove(db: Transaction, ids: Sequence[int]) -> None:
         db.execute(delete(questions).where(questions.c.id.in_(chunk)))
 
 
-def set_gold(db: Transaction, examples: Mapping[int, Example], replace: bool = True) -> None:
+def _set_gold(db: Transaction, examples: Mapping[int, Example], replace: bool = True) -> None:
     for chunk in _chunks(list(examples) if replace else []):
         db.execute(delete(gold).where(gold.c.question_id.in_(chunk)))
     rows = [
@@ -95,7 +105,7 @@ def gold_of(db: Transaction, question_id: int) -> tuple[Any, ...] | None:
 
 
 def fetch(db: Transaction, ids: Iterable[int]) -> dict[int, Question]:
-    """Forgotten questions are left out. Questions on one context share one copy of its text."""
+    """Read the texts of questions, in the order given. Forgotten ones are left out."""
     columns = (questions.c.id, questions.c.name, questions.c.text, questions.c.context_id)
     wanted = [int(i) for i in ids]
     rows = [
@@ -136,36 +146,22 @@ def count_held(db: Transaction) -> int:
 
 
 def last_id(db: Transaction) -> int:
-    """Questions that arrive later get higher ids."""
+    """The highest id so far. Questions that arrive later get higher ones."""
     return int(db.scalar(select(func.max(questions.c.id))) or 0)
 
 
-def hold(
-    db: Transaction, by_context: bool, whole_passages: Sequence[int], questions_only: Sequence[int]
-) -> None:
-    """Mark all that must not be trained on: what is in a test file, and in these test batches."""
-    asked = questions.alias()
+def keys(db: Transaction) -> PoolKeys:
+    """Read what identifies each question of the pool, without any text."""
+    columns = [questions.c[name] for name in ("id", "key", "passage", "first_passage", "held")]
+    rows = db.execute(select(*columns).where(questions.c.campaign == db.campaign))
+    table = np.fromiter(chain.from_iterable(rows), dtype=np.int64).reshape(-1, len(columns)).T
+    return PoolKeys(table[0], table[1], table[2], table[3], table[4].astype(bool))
 
-    def of_batches(column: str, batch_ids: Sequence[int]) -> Any:
-        query = select(asked.c[column]).join(asks, asks.c.question_id == asked.c.id)
-        return query.where(asks.c.batch_id.in_(batch_ids))
 
-    def of_files(column: str) -> Any:
-        return select(test_questions.c[column]).where(test_questions.c.campaign == db.campaign)
-
-    held: Any = questions.c.key.in_(
-        union(of_files("key"), of_batches("key", [*whole_passages, *questions_only]))
-    )
-    if by_context:
-        passages = union(
-            of_files("passage"),
-            of_batches("passage", whole_passages),
-            of_batches("first_passage", whole_passages),
-        )
-        held = or_(held, questions.c.passage.in_(passages), questions.c.first_passage.in_(passages))
-    ours = update(questions).where(questions.c.campaign == db.campaign)
-    db.execute(ours.where(questions.c.held, ~held).values(held=False))
-    db.execute(ours.where(~questions.c.held, held).values(held=True))
+def set_held(db: Transaction, ids: Sequence[int], held: bool) -> None:
+    """Mark these questions as not to be trained on, or release them."""
+    for chunk in _chunks(ids):
+        db.execute(update(questions).where(questions.c.id.in_(chunk)).values(held=held))
 
 
 def _free(db: Transaction) -> tuple[Any, ...]:
@@ -188,5 +184,5 @@ def _texts(db: Transaction, examples: Sequence[Example]) -> list[dict[str, Any]]
 
 
 def _chunks(ids: Sequence[int]) -> Iterator[Sequence[int]]:
-    """Databases limit the values in one statement."""
+    """Split ids into runs that one statement can take."""
     return (ids[start : start + 5000] for start in range(0, len(ids), 5000))

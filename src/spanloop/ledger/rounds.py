@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from sqlalchemy import delete, insert, select, update
 
-from spanloop.example import digest
+from spanloop.core.example import digest
+from spanloop.core.spec import Spec, TrainingLog
 from spanloop.ledger.database import Transaction
 from spanloop.ledger.schema import evaluations, rounds
 
@@ -20,20 +21,21 @@ class Round:
     id: int
     curve: str
     number: int  # 0: the checkpoint as it came.
-    settings: dict[str, Any]
-    fingerprints: dict[str, str]
-    labels: int
-    basis: str
-    parent_id: int | None
+    settings: dict[str, Any]  # The campaign file's keys that bear on training, as the user set them.
+    spec: Spec
+    fingerprints: dict[str, str]  # Of the pool and of each set.
+    labels: int  # Questions trained on.
+    basis: str  # A digest of the label rows trained on.
+    parent_id: int | None  # The round that a warm start goes on from.
     opened_at: float
-    training: dict[str, Any] | None
-    seconds: float
-    promotion: str | None
+    training: TrainingLog | None  # None until it is trained.
+    seconds: float  # Of compute.
+    promotion: str | None  # Why it did or did not become the champion.
 
 
 @dataclass(frozen=True)
 class Score:
-    summary: dict[str, float]  # f1, em, their intervals and more: see reader.evaluation.summarise.
+    summary: dict[str, float]  # f1, em, their intervals and more: see core.evaluation.summarise.
     resamples: list[float]  # F1 under resampled contexts. All rounds see the same draws, so they pair up.
 
     @property
@@ -49,32 +51,67 @@ def basis(label_ids: Sequence[int]) -> str:
     return digest(*sorted(label_ids))
 
 
-def open_round(db: Transaction, label_ids: Sequence[int], **values: Any) -> int:
+def open_round(
+    db: Transaction,
+    label_ids: Sequence[int],
+    *,
+    curve: str,
+    number: int,
+    labels: int,
+    spec: Spec,
+    settings: dict[str, Any],
+    fingerprints: dict[str, str],
+    parent_id: int | None = None,
+) -> int:
+    """Record a round before it trains. Its labels are trained on in the order of `label_ids`."""
     # A round that never got a model, because its settings were then changed, is of no further use.
     db.execute(delete(rounds).where(rounds.c.campaign == db.campaign, rounds.c.training.is_(None)))
-    row = {"label_ids": list(label_ids), "basis": basis(label_ids), "opened_at": time.time(), "seconds": 0}
-    return int(db.scalar(insert(rounds).values(campaign=db.campaign, **row, **values).returning(rounds.c.id)))
+    new_round = insert(rounds).values(
+        campaign=db.campaign,
+        curve=curve,
+        number=number,
+        settings=settings,
+        spec=asdict(spec),
+        fingerprints=fingerprints,
+        labels=labels,
+        label_ids=list(label_ids),
+        basis=basis(label_ids),
+        parent_id=parent_id,
+        opened_at=time.time(),
+        seconds=0,
+    )
+    return int(db.scalar(new_round.returning(rounds.c.id)))
 
 
 def all_rounds(db: Transaction) -> list[Round]:
     columns = [rounds.c[field.name] for field in fields(Round)]
     query = select(*columns).where(rounds.c.campaign == db.campaign).order_by(rounds.c.id)
-    return [Round(*row) for row in db.execute(query)]
+    found = []
+    for row in db.execute(query).mappings():
+        training = None if row["training"] is None else TrainingLog(**row["training"])
+        found.append(Round(**{**row, "spec": Spec.from_json(row["spec"]), "training": training}))
+    return found
 
 
 def label_ids(db: Transaction, round_id: int) -> list[int]:
     return list(db.scalar(select(rounds.c.label_ids).where(rounds.c.id == round_id)))
 
 
-def record(db: Transaction, round_id: int, seconds: float = 0, **values: Any) -> None:
-    """Set columns of a round, and add to its compute time."""
-    db.execute(
-        update(rounds).where(rounds.c.id == round_id).values(seconds=rounds.c.seconds + seconds, **values)
-    )
+def save_training(db: Transaction, round_id: int, training: TrainingLog) -> None:
+    db.execute(update(rounds).where(rounds.c.id == round_id).values(training=asdict(training)))
+
+
+def save_promotion(db: Transaction, round_id: int, reason: str) -> None:
+    db.execute(update(rounds).where(rounds.c.id == round_id).values(promotion=reason))
+
+
+def add_seconds(db: Transaction, round_id: int, seconds: float) -> None:
+    """Add to a round's compute time."""
+    db.execute(update(rounds).where(rounds.c.id == round_id).values(seconds=rounds.c.seconds + seconds))
 
 
 def scores(db: Transaction) -> dict[tuple[int, str], tuple[str, Score]]:
-    """(round, a set's identity) -> the version of the set's labels, and the score against them."""
+    """Read all scores, by round id and set identity, each with the version of the labels that gave it."""
     columns = [evaluations.c[name] for name in ("round_id", "identity", "version", "summary", "resamples")]
     rows = db.execute(select(*columns).join(rounds).where(rounds.c.campaign == db.campaign))
     return {(row.round_id, row.identity): (row.version, Score(row.summary, row.resamples)) for row in rows}
@@ -92,7 +129,7 @@ def save_evaluation(
     score: Score,
     answers: Predictions | None = None,
 ) -> None:
-    """Without `answers`, a new score for the answers that are stored."""
+    """Store a round's answers to a set with their score. Without `answers`, only the score changes."""
     row = {"version": version, "summary": score.summary, "resamples": score.resamples}
     if answers is None:
         db.execute(update(evaluations).where(*_evaluation(round_id, identity)).values(**row))

@@ -18,7 +18,7 @@ from sqlalchemy import (
 
 from spanloop.ledger.text import Text
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData(
     naming_convention={
@@ -164,6 +164,7 @@ rounds = _table(
     Column("training", JSON(none_as_null=True)),  # Device, steps, loss; none until it is trained.
     _required("seconds", Double),  # Of compute.
     Column("promotion", Text),  # Why it did or did not become the champion.
+    Column("spec", JSON),  # All that rebuilds its model from its labels. Every round has one.
 )
 
 # A round's answers to one test set, and their scores against the labels of `version`.

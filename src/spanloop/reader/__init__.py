@@ -1,1 +1,1 @@
-"""The model: windows, training, span decoding and metrics. Needs only torch, transformers and numpy."""
+"""The model: windows, training and span decoding. Needs only torch, transformers and numpy."""

@@ -6,7 +6,8 @@ import platform
 
 import torch
 
-from spanloop.errors import InputError
+from spanloop.core.errors import InputError
+from spanloop.reader.torch_private import clear_cublas_workspaces
 
 
 def choose_device(name: str = "auto") -> torch.device:
@@ -43,8 +44,7 @@ def release_memory(device: torch.device) -> None:
     if platform.libc_ver()[0] == "glibc":  # It would keep the freed tensors' pages for itself.
         ctypes.CDLL(None).malloc_trim(0)
     if device.type == "cuda":
-        # cuBLAS keeps a workspace for every stream that it has seen, and has no public way to drop them.
-        torch._C._cuda_clearCublasWorkspaces()
+        clear_cublas_workspaces()
         torch.cuda.empty_cache()
     elif device.type == "mps":
         torch.mps.empty_cache()

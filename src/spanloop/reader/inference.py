@@ -6,13 +6,14 @@ from itertools import pairwise
 import numpy as np
 import torch
 
-from spanloop.errors import SpanloopError
-from spanloop.example import Question
+from spanloop.core.errors import SpanloopError
+from spanloop.core.example import Question
+from spanloop.core.prediction import Prediction, Span
+from spanloop.core.reporting import Progress, no_progress
 from spanloop.reader.decoding import TOP_SPANS, decode
 from spanloop.reader.device import to_device
 from spanloop.reader.kernels import onednn_linears
 from spanloop.reader.model import Forward, Reader
-from spanloop.reader.prediction import Prediction, Progress, Span, no_progress
 from spanloop.reader.windows import Context, Window
 
 CPU_BATCH_TOKENS = 1024  # Activations stay in the cache.
@@ -28,7 +29,7 @@ def predict(
     batch_tokens: int | None = None,
     progress: Progress = no_progress,
 ) -> list[Prediction]:
-    """`exact=False` allows 16-bit arithmetic: good enough to rank candidates, never used for a score."""
+    """Answer the questions. `exact=False` allows 16-bit arithmetic, which may rank but never score."""
     budget = batch_tokens or _batch_tokens(reader)
     predictions: dict[int, Prediction] = {}
     with reader.computing(exact) as forward, torch.no_grad(), onednn_linears(reader.model, forward.half):
@@ -78,7 +79,7 @@ def _predict_chunk(forward: Forward, questions: list[Question], budget: int) -> 
     reader = forward.reader
     items = reader.windower.tokenise(questions)
     windows = [reader.windower.windows(item, reader.limits.overlap) for item in items]
-    logits, flat_starts = _run(forward, [window for own in windows for window in own], budget)
+    logits, flat_starts = _run(forward, [window for of_question in windows for window in of_question], budget)
     bounds = np.cumsum([0, *map(len, windows)])
     starts = [flat_starts[low:high] for low, high in pairwise(bounds)]
 

@@ -10,6 +10,8 @@ from torch.nn.attention.varlen import varlen_attn
 from torch.nn.functional import pad, scaled_dot_product_attention
 from transformers import AttentionInterface
 
+from spanloop.reader.torch_private import onednn_linear
+
 PACKED_ATTENTION = "spanloop_packed"
 # oneDNN compiles and keeps a kernel for every shape. Rounding lengths up leaves it few of them.
 LENGTH_MULTIPLE = 16
@@ -55,24 +57,27 @@ AttentionInterface.register(PACKED_ATTENTION, _packed_attention)
 
 @contextmanager
 def onednn_linears(model: torch.nn.Module, half: torch.dtype | None) -> Iterator[None]:
-    """For inference on a CPU. In fp32 torch would use MKL, which leaves an AMD processor's AVX-512 idle."""
-    dtype = half or torch.float32
-    # With AVX2 alone, MKL is the faster.
-    faster = torch.backends.mkldnn.is_available() and torch.cpu.get_capabilities().get("avx512_f")
+    """Run the linear layers through oneDNN, for inference on a CPU with AVX-512.
+
+    In fp32 torch would use MKL, which leaves an AMD processor's AVX-512 idle. With AVX2 alone, MKL is faster.
+    """
+    dtype, kernel = half or torch.float32, onednn_linear()
+    has_avx512 = torch.backends.mkldnn.is_available() and torch.cpu.get_capabilities().get("avx512_f")
+    if kernel is None or not has_avx512:
+        yield
+        return
+
+    def forward(weight: torch.Tensor, bias: torch.Tensor | None, inputs: torch.Tensor) -> Any:
+        return kernel(inputs.to(dtype), weight, bias)
+
     linears = [
-        module
-        for module in model.modules()
-        if faster and type(module) is torch.nn.Linear and module.weight.is_cpu
+        module for module in model.modules() if type(module) is torch.nn.Linear and module.weight.is_cpu
     ]
     for linear in linears:
         bias = None if linear.bias is None else linear.bias.to(dtype)
-        vars(linear)["forward"] = partial(_linear, linear.weight.to(dtype), bias)
+        vars(linear)["forward"] = partial(forward, linear.weight.to(dtype), bias)
     try:
         yield
     finally:
         for linear in linears:
             del vars(linear)["forward"]
-
-
-def _linear(weight: torch.Tensor, bias: torch.Tensor | None, inputs: torch.Tensor) -> torch.Tensor:
-    return torch.ops.mkldnn._linear_pointwise(inputs.to(weight.dtype), weight, bias, "none", [], "")

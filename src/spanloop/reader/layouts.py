@@ -12,12 +12,12 @@ PACKABLE = {"bert", "distilbert", "electra", "roberta", "xlm-roberta"}
 
 
 @dataclass(frozen=True)
-class Batch:
+class ModelInput:
     inputs: dict[str, np.ndarray]
     starts: np.ndarray  # Where each window begins in the flattened output.
 
 
-def packed(windows: Sequence[Window], context_type: int, first_position: int, multiple: int) -> Batch:
+def packed(windows: Sequence[Window], context_type: int, first_position: int, multiple: int) -> ModelInput:
     """One row without padding. Filler up to a multiple of tokens forms a sequence of its own."""
     filler = multiple - sum(len(window.ids) for window in windows) % multiple
     ids = [*(window.ids for window in windows), np.zeros(filler, dtype=np.int64)]
@@ -31,10 +31,10 @@ def packed(windows: Sequence[Window], context_type: int, first_position: int, mu
         "position_ids": positions[None] + first_position,
         "bounds": bounds.astype(np.int32),
     }
-    return Batch(inputs, bounds[: len(windows)])
+    return ModelInput(inputs, bounds[: len(windows)])
 
 
-def padded(windows: Sequence[Window], context_type: int, pad_id: int) -> Batch:
+def padded(windows: Sequence[Window], context_type: int, pad_id: int) -> ModelInput:
     lengths = np.array([len(window.ids) for window in windows])
     positions = np.arange(lengths.max())
     real = positions < lengths[:, None]
@@ -46,4 +46,4 @@ def padded(windows: Sequence[Window], context_type: int, pad_id: int) -> Batch:
         "token_type_ids": in_context * context_type,
         "attention_mask": real.astype(np.int64),
     }
-    return Batch(inputs, np.arange(len(windows)) * len(positions))
+    return ModelInput(inputs, np.arange(len(windows)) * len(positions))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,11 @@ from typing import Any
 import torch
 from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenizer
+from transformers.utils import logging as transformers_logging
 
-from spanloop.errors import InputError
+from spanloop.core.errors import InputError
+from spanloop.core.recipe import Recipe
+from spanloop.core.reporting import muted_logs
 from spanloop.reader import kernels, layouts
 from spanloop.reader.device import choose_device, half_precision, release_memory
 from spanloop.reader.windows import Window, Windower
@@ -24,9 +28,30 @@ TOKEN_MULTIPLE = {"cpu": 64, "cuda": 256}
 class Limits:
     """How a model reads and answers. Training sets these from the labels; they are saved with the model."""
 
-    max_answer: int = 30  # Tokens.
-    overlap: int = 128  # Tokens that neighbouring windows share.
+    max_answer: int = Recipe.answer_tokens  # Tokens.
+    overlap: int = Recipe.overlap_tokens  # Tokens that neighbouring windows share.
     abstains: bool = False  # May it say that the context has no answer?
+
+    def widened_by(self, other: "Limits") -> "Limits":
+        """The limits that allow all that either of the two allows."""
+        return Limits(
+            max(self.max_answer, other.max_answer),
+            max(self.overlap, other.overlap),
+            self.abstains or other.abstains,
+        )
+
+
+@contextmanager
+def quiet_transformers() -> Iterator[None]:
+    """Keep transformers from printing, and leave it as the user had set it."""
+    had_bars = transformers_logging.is_progress_bar_enabled()
+    transformers_logging.disable_progress_bar()
+    try:
+        with muted_logs("transformers", "huggingface_hub"):
+            yield
+    finally:
+        if had_bars:
+            transformers_logging.enable_progress_bar()
 
 
 def answers_questions(config: Any) -> bool:
@@ -41,32 +66,36 @@ class Reader:
         # RoBERTa and its kin count positions from just after the padding id.
         padding_position = getattr(getattr(model.base_model, "embeddings", None), "padding_idx", None)
         self._first_position = 0 if padding_position is None else padding_position + 1
-        longest = getattr(config, "max_position_embeddings", 512) - self._first_position
-        if max_length is not None and max_length > longest:
-            raise InputError(
-                f"model.max_length is {max_length}, but this model reads at most {longest} tokens."
-            )
+        self._longest = getattr(config, "max_position_embeddings", 512) - self._first_position
+        self.check_max_length(max_length)
 
         self.model = model.to(device).eval()
         self.device = device
         self.limits = Limits(**saved)
+        self.has_saved_limits = bool(saved)
         self.answers_questions = answers_questions(config)
-        self.windower = Windower(tokenizer, max_length or min(saved_length, longest))
+        self.windower = Windower(tokenizer, max_length or min(saved_length, self._longest))
         self._padded_attention = config._attn_implementation
 
     @classmethod
+    @quiet_transformers()
     def load(
-        cls, name: str | Path, device: str = "auto", max_length: int | None = None, seed: int = 0
+        cls,
+        name: str | Path,
+        device: str = "auto",
+        max_length: int | None = None,
+        seed: int = 0,
+        revision: str | None = None,
     ) -> "Reader":
-        """`seed` draws the span head of a checkpoint that has none."""
+        """Load a folder, or a `revision` of a model on the Hub. `seed` draws the span head if it has none."""
         chosen = choose_device(device)
         try:
-            config = AutoConfig.from_pretrained(name, num_labels=2)
-            tokenizer = AutoTokenizer.from_pretrained(name)
+            config = AutoConfig.from_pretrained(name, revision=revision, num_labels=2)
+            tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
             with torch.random.fork_rng(devices=[]):
                 torch.default_generator.manual_seed(seed)
                 model = AutoModelForQuestionAnswering.from_pretrained(
-                    name, config=config, dtype=torch.float32
+                    name, revision=revision, config=config, dtype=torch.float32
                 )
         except (OSError, ValueError, SafetensorError) as error:
             raise InputError(f"Cannot load the model {name}: {str(error).splitlines()[0]}") from error
@@ -76,6 +105,17 @@ class Reader:
             raise InputError(f"The model {name} has no tokenizer files.")
         return cls(model, tokenizer, chosen, max_length)
 
+    def check_max_length(self, max_length: int | None) -> None:
+        if max_length is not None and max_length > self._longest:
+            raise InputError(
+                f"model.max_length is {max_length}, but this model reads at most {self._longest} tokens."
+            )
+
+    def copy(self, device: str, max_length: int | None) -> "Reader":
+        """Copy a reader that is as it was loaded, so that training can change the copy's weights."""
+        return Reader(deepcopy(self.model), self.windower.tokenizer, choose_device(device), max_length)
+
+    @quiet_transformers()
     def save(self, folder: Path) -> None:
         self.model.config.spanloop = {**asdict(self.limits), "max_length": self.windower.max_length}
         self.model.save_pretrained(folder)
@@ -85,6 +125,10 @@ class Reader:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Give the model's memory back."""
         del self.model
         release_memory(self.device)
 
@@ -98,7 +142,7 @@ class Reader:
         self.model.set_attn_implementation(kernels.PACKED_ATTENTION if packs else self._padded_attention)
         if self.device.type == "cuda":  # TF32 is 16-bit arithmetic in all but range.
             torch.backends.cuda.matmul.allow_tf32 = not exact
-        with torch.cuda.device(self.device if self.device.type == "cuda" else -1):
+        with torch.cuda.device(self.device if self.device.type == "cuda" else -1), muted_logs("transformers"):
             yield Forward(self, half, packs, self._first_position)
 
 
@@ -111,7 +155,7 @@ class Forward:
     packs: bool
     first_position: int
 
-    def batch(self, windows: Sequence[Window]) -> layouts.Batch:
+    def batch(self, windows: Sequence[Window]) -> layouts.ModelInput:
         windower = self.reader.windower
         if self.packs:
             multiple = min(TOKEN_MULTIPLE[self.reader.device.type], windower.max_length)

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spanloop.example import Example
+from spanloop.core.example import Example
+from spanloop.core.recipe import Recipe
 from spanloop.reader.model import Limits
 from spanloop.reader.windows import Window, Windower
 
-# A long context has many windows without the answer. Each epoch draws so many of each kind anew.
-WINDOWS_OF_A_KIND = 2
 MAX_SPANS = 16
 
 
@@ -25,10 +24,11 @@ class TrainingSet:
     groups: list[list[Target]]  # A question's windows with the answer, or its windows without.
     limits: Limits
     unfit: int  # Questions left out because no window holds a whole answer.
+    windows_of_a_kind: int  # A long context has many without the answer. Each epoch draws so many anew.
 
     @property
     def windows_per_epoch(self) -> int:
-        return sum(min(len(group), WINDOWS_OF_A_KIND) for group in self.groups)
+        return sum(min(len(group), self.windows_of_a_kind) for group in self.groups)
 
     def shuffled(self, rng: np.random.Generator) -> Iterator[Target]:
         """One epoch after another, without end."""
@@ -36,15 +36,15 @@ class TrainingSet:
             epoch = [
                 group[i]
                 for group in self.groups
-                for i in (rng.permutation(len(group))[:WINDOWS_OF_A_KIND] if len(group) > 1 else [0])
+                for i in (rng.permutation(len(group))[: self.windows_of_a_kind] if len(group) > 1 else [0])
             ]
             yield from (epoch[i] for i in rng.permutation(len(epoch)))
 
 
 def training_set(
-    windower: Windower, examples: Sequence[Example], limits: Limits | None = None
+    windower: Windower, examples: Sequence[Example], recipe: Recipe, limits: Limits | None = None
 ) -> TrainingSet:
-    """Unless they are given, the limits follow from the labels."""
+    """Cut the examples into windows. Unless they are given, the limits follow from the labels."""
     items = windower.tokenise(examples)
     all_spans = [
         sorted({span for answer in example.answers or () if (span := item.context.token_span(answer))})
@@ -52,8 +52,8 @@ def training_set(
     ]
     lengths = [last - first + 1 for spans in all_spans for first, last in spans] or [1]
     limits = limits or Limits(
-        max_answer=max(Limits.max_answer, int(np.quantile(lengths, 0.99, method="higher"))),
-        overlap=max(Limits.overlap, *lengths),
+        max_answer=max(recipe.answer_tokens, int(np.quantile(lengths, 0.99, method="higher"))),
+        overlap=max(recipe.overlap_tokens, *lengths),
         abstains=any(example.answers == () for example in examples),
     )
 
@@ -72,4 +72,4 @@ def training_set(
             unfit += 1
         else:
             groups += [group for group in (positive, negative) if group]
-    return TrainingSet(groups, limits, unfit)
+    return TrainingSet(groups, limits, unfit, recipe.windows_of_a_kind)

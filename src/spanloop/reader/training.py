@@ -1,24 +1,22 @@
 """Fine-tune a reader."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from itertools import chain, islice
 
 import numpy as np
 import torch
 
-from spanloop.errors import InputError, SpanloopError
-from spanloop.example import Example
+from spanloop.core.errors import InputError, SpanloopError
+from spanloop.core.example import Example
+from spanloop.core.recipe import Recipe
+from spanloop.core.reporting import Progress, no_progress
 from spanloop.reader.device import to_device
 from spanloop.reader.graphs import GraphedStep, Tensors
-from spanloop.reader.model import Forward, Limits, Reader
-from spanloop.reader.prediction import Progress, no_progress
-from spanloop.reader.recipe import Recipe, suited_learning_rate
+from spanloop.reader.model import Forward, Reader
 from spanloop.reader.targets import MAX_SPANS, Target, training_set
 from spanloop.reader.weights import Average, rate_groups
 
-WARM_UP = 0.1
-AVERAGE_EVERY = 3  # Steps.
 CHECK_EVERY = 50  # Reading the loss waits for the device, so not every step does.
 
 
@@ -42,20 +40,19 @@ def train(
 
     `variants`, augmented copies of the examples, take every second place in the batches. They add no steps.
     """
-    data = training_set(reader.windower, examples)
+    recipe = recipe.suited_to(reader.model.config.hidden_size, reader.answers_questions)
+    data = training_set(reader.windower, examples, recipe)
     if not data.groups:
         raise InputError(f"None of the {len(examples)} answers fits in one window. Raise model.max_length.")
-    steps = recipe.steps(data.windows_per_epoch, reader.answers_questions)
-    peak = recipe.learning_rate or suited_learning_rate(
-        reader.model.config.hidden_size, reader.answers_questions
-    )
+    steps, peak = recipe.steps(data.windows_per_epoch), recipe.learning_rate
+    assert peak is not None
     targets = data.shuffled(np.random.default_rng(seed))
-    augmented = training_set(reader.windower, variants, data.limits)
+    augmented = training_set(reader.windower, variants, recipe, data.limits)
     if augmented.groups:
         copies = augmented.shuffled(np.random.default_rng([seed, 1]))
         targets = chain.from_iterable(zip(targets, copies, strict=True))
 
-    groups = rate_groups(reader.model)
+    groups = rate_groups(reader.model, recipe)
     weights = [weight for group in groups.values() for weight in group]
     average = Average(weights)
     losses = torch.zeros(steps, device=reader.device)
@@ -64,15 +61,19 @@ def train(
     # The model stays in evaluation mode: dropout costs time, and training is short.
     with reader.computing(exact=False) as forward:
         graphed = forward.packs and reader.device.type == "cuda"
-        by_rate = [{"params": own, "lr": rate} for own, rate in zip(groups.values(), rates, strict=True)]
-        optimiser = torch.optim.AdamW(by_rate, weight_decay=0.01, fused=True, capturable=graphed)
+        by_rate = [{"params": group, "lr": rate} for group, rate in zip(groups.values(), rates, strict=True)]
+        optimiser = torch.optim.AdamW(
+            by_rate, weight_decay=recipe.weight_decay, fused=True, capturable=graphed
+        )
         scaler = torch.amp.GradScaler(reader.device.type, enabled=forward.half == torch.float16)
 
         def step(tensors: Tensors) -> torch.Tensor:
             loss = _loss(forward, **tensors)
             scaler.scale(loss).backward()
             scaler.unscale_(optimiser)
-            torch.nn.utils.clip_grad_norm_(weights, 1.0, foreach=reader.device.type != "mps")
+            torch.nn.utils.clip_grad_norm_(
+                weights, recipe.max_gradient_norm, foreach=reader.device.type != "mps"
+            )
             scaler.step(optimiser)
             scaler.update()
             optimiser.zero_grad()
@@ -80,9 +81,9 @@ def train(
 
         run: Callable[[Tensors], torch.Tensor] = GraphedStep(step) if graphed else step
         for done in range(steps):
-            torch.mul(peaks, _schedule(done, steps), out=rates)
+            torch.mul(peaks, _schedule(recipe, done, steps), out=rates)
             losses[done] = run(_tensors(forward, list(islice(targets, recipe.batch_size))))
-            if done + 1 > steps / 2 and (steps - 1 - done) % AVERAGE_EVERY == 0:
+            if done + 1 > steps / 2 and (steps - 1 - done) % recipe.average_every == 0:
                 average.add()
             if (done + 1) % CHECK_EVERY == 0:
                 _require_finite([losses], peak)
@@ -90,15 +91,16 @@ def train(
     average.apply()
     _require_finite([losses, *weights], peak)
     # Some of the labels must not take back what all of them have shown, such as that answers can be long.
-    earlier = reader.limits if recipe.warm else data.limits
-    reader.limits = Limits(*map(max, astuple(data.limits), astuple(earlier)))
+    reader.limits = data.limits.widened_by(reader.limits) if recipe.warm else data.limits
     reader.answers_questions = True  # As it would be when saved and loaded.
     return Trained(losses.tolist(), peak, data.unfit)
 
 
-def _schedule(done: int, steps: int) -> float:
-    """Up, then down to half. Averaging the second half of training stands in for the rest of the decay."""
-    return min((done + 1) / (WARM_UP * steps), 1, max((steps - done) / ((1 - WARM_UP) * steps), 0.5))
+def _schedule(recipe: Recipe, done: int, steps: int) -> float:
+    """The share of the peak rate: up, then partly down. Averaging stands in for the rest of the decay."""
+    rising = (done + 1) / (recipe.warm_up * steps)
+    falling = (steps - done) / ((1 - recipe.warm_up) * steps)
+    return min(rising, 1, max(falling, recipe.final_rate))
 
 
 def _tensors(forward: Forward, targets: list[Target]) -> Tensors:

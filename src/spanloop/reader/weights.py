@@ -5,16 +5,16 @@ from collections import defaultdict
 from typing import Any
 
 import torch
+from torch.optim.swa_utils import get_swa_multi_avg_fn
 
-# The upper layers have more to unlearn than the lower. The learning rate is that of the middle one.
-DEPTH_RATIO = 1.25**6  # Between the rates at the top and at the bottom of the stack.
-HEAD_RATIO = 8
+from spanloop.core.recipe import Recipe
 
 
-def rate_groups(model: Any) -> dict[float, list[torch.Tensor]]:
-    """The weights to train, by their multiple of the learning rate.
+def rate_groups(model: Any, recipe: Recipe) -> dict[float, list[torch.Tensor]]:
+    """Group the weights to train by their multiple of the learning rate.
 
-    Embeddings are frozen: they are half of a small model's weights, and few labels would move few of them.
+    The upper layers have more to unlearn than the lower. Embeddings are frozen: they are half of a small
+    model's weights, and few labels would move few of them.
     """
     encoder = {weight: name for name, weight in model.base_model.named_parameters()}
     numbered = {weight: re.search(r"\.(\d+)\.", name) for weight, name in encoder.items()}
@@ -23,12 +23,12 @@ def rate_groups(model: Any) -> dict[float, list[torch.Tensor]]:
     groups = defaultdict(list)
     for weight in model.parameters():
         if weight not in encoder:
-            groups[float(HEAD_RATIO)].append(weight)
+            groups[float(recipe.head_ratio)].append(weight)
         elif "embeddings" in encoder[weight]:
             weight.requires_grad_(False)
         else:
             height = (depths[weight] + 0.5) / layers if weight in depths else 0.5
-            groups[DEPTH_RATIO ** (height - 0.5)].append(weight)
+            groups[recipe.depth_ratio ** (height - 0.5)].append(weight)
     return groups
 
 
@@ -41,8 +41,9 @@ class Average:
         self._count = 0
 
     def add(self) -> None:
+        get_swa_multi_avg_fn()(self._means, self._weights, self._count)
         self._count += 1
-        torch._foreach_lerp_(self._means, self._weights, 1 / self._count)
 
     def apply(self) -> None:
-        torch._foreach_copy_(self._weights, self._means)
+        for weight, mean in zip(self._weights, self._means, strict=True):
+            weight.copy_(mean)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from spanloop.example import Answer, Example, Question
+from spanloop.core.example import Answer, Example, Question
 
 MAX_QUESTION_TOKENS = 64
 

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from spanloop.example import Question
-from spanloop.reader.prediction import Prediction
+from spanloop.core.example import Question
+from spanloop.core.prediction import Prediction
 
 Predict = Callable[[Sequence[Question]], list[Prediction]]
 

@@ -1,6 +1,6 @@
 """Questions that ask the same thing in nearly the same words."""
 
-from spanloop.reader.metrics import tokens
+from spanloop.core.metrics import tokens
 
 SIMILAR = 0.85  # Jaccard index of the content words.
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from spanloop.reader.metrics import tokens
-from spanloop.reader.prediction import Prediction
+from spanloop.core.metrics import tokens
+from spanloop.core.prediction import Prediction
 from spanloop.sampling.candidates import Candidates
 
 

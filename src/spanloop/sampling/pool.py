@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spanloop.example import Question
+from spanloop.core.example import Question
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spanloop.errors import InputError
-from spanloop.example import Question
-from spanloop.reader.prediction import Prediction
+from spanloop.core.errors import InputError
+from spanloop.core.example import Question
+from spanloop.core.prediction import Prediction
 from spanloop.sampling.candidates import Candidates, Predict
 from spanloop.sampling.duplicates import content_words, near_duplicates
 from spanloop.sampling.pool import Pool, counts_of, open_contexts, turns
@@ -27,6 +27,7 @@ MAX_DRAWS = 4
 class Pick:
     key: int
     score: float  # Higher is more informative, on the strategy's own scale.
+    strategy: str  # The one that chose it: `random`, where the one asked for had no model to use.
 
 
 class _NoModel(Exception):
@@ -45,7 +46,7 @@ def select(
     max_contexts: int | None = None,
     candidates: int | Literal["all"] | None = None,
 ) -> list[Pick]:
-    """Up to `size` questions, the most informative first. None at all: nothing can be asked any more.
+    """Pick up to `size` questions, the most informative first. None at all: nothing can be asked any more.
 
     Without `predict`, a strategy that needs a model picks what `random` would.
     """
@@ -76,7 +77,7 @@ def select(
                 pool.fetch,
                 predict or _no_model,
             )
-            batch.take(view, _checked(name, chosen.score(view), len(drawn)))
+            batch.take(view, _checked(name, chosen.score(view), len(drawn)), name)
         return sorted(batch.picks, key=lambda pick: -pick.score)
 
     try:
@@ -119,12 +120,12 @@ class _Batch:
         delay = asked + turn if spread else turn >= room * (limit // self._size)
         return waiting[room > 0][np.argsort(delay[room > 0], kind="stable")]
 
-    def take(self, candidates: Candidates, scores: np.ndarray) -> None:
+    def take(self, candidates: Candidates, scores: np.ndarray, strategy: str) -> None:
         for place, question in self._best_first(candidates, scores):
             context, words = int(candidates.contexts[place]), content_words(question.question)
             repeats = any(near_duplicates(words, other) for other in self._wordings[context])
             if self.asked[context] < self._per_context and not repeats:
-                self.picks.append(Pick(int(candidates.keys[place]), float(scores[place])))
+                self.picks.append(Pick(int(candidates.keys[place]), float(scores[place]), strategy))
                 self.asked[context] += 1
                 self._wordings[context].append(words)
                 if not self.missing:

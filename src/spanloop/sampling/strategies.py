@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 
 from numpy.typing import ArrayLike
 
-from spanloop.errors import InputError
+from spanloop.core.errors import InputError
 from spanloop.sampling import context, difficulty, entropy, learnable, margin, random
 from spanloop.sampling.candidates import Candidates
 

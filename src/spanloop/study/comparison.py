@@ -3,23 +3,23 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from spanloop.study.curves import Curve, Estimate, labels_saved, shared_labels
+from spanloop.study.curves import Curve, Interval, labels_saved, shared_labels
 
 NO_DIFFERENCE = "no difference shown"
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ArmResult:
     """One arm on one test set."""
 
     arm: str
     curve: Curve
     is_baseline: bool
-    last: Estimate  # F1 after the last round.
-    area: Estimate | None  # Mean F1 over the labels that all arms cover, if there are any.
-    saturation: Estimate | None  # In labels; None without a model of the full data.
-    gain: Estimate | None  # In area over the baseline, where both have labels. None for the baseline.
-    saved: Estimate | None  # Percent of the baseline's labels.
+    last: Interval  # F1 after the last round.
+    area: Interval | None  # Mean F1 over the labels that all arms cover, if there are any.
+    saturation: Interval | None  # In labels; None without a model of the full data.
+    gain: Interval | None  # In area over the baseline, where both have labels. None for the baseline.
+    saved: Interval | None  # Percent of the baseline's labels.
 
     @property
     def verdict(self) -> str:
@@ -34,29 +34,29 @@ class Outcome:
 class Comparison:
     test: str
     questions: int
-    outcomes: list[Outcome]  # The baseline first.
+    results: list[ArmResult]  # The baseline first.
     full: Curve | None  # Its last point is the model of the whole pool.
 
     @classmethod
     def of(cls, test: str, questions: int, curves: Mapping[str, Curve], full: Curve | None) -> "Comparison":
         """The first curve is the baseline."""
         baseline, everywhere = next(iter(curves.values())), shared_labels(curves.values())
-        outcomes: list[Outcome] = []
+        results: list[ArmResult] = []
         for arm, curve in curves.items():
             gain = saved = None
-            if outcomes and (both := shared_labels([curve, baseline])):
+            if results and (both := shared_labels([curve, baseline])):
                 gain = curve.area(*both) - baseline.area(*both)
                 saved = labels_saved(curve, baseline, both[0]) if both[0] < both[1] else None
-            outcomes.append(
-                Outcome(
+            results.append(
+                ArmResult(
                     arm,
                     curve,
-                    is_baseline=not outcomes,
-                    last=Estimate.of(curve.f1[:, -1]),
-                    area=Estimate.of(curve.area(*everywhere)) if everywhere else None,
-                    saturation=Estimate.of(curve.saturation(full)) if full else None,
-                    gain=None if gain is None else Estimate.of(gain),
-                    saved=None if saved is None else Estimate.of(saved),
+                    is_baseline=not results,
+                    last=Interval.of(curve.f1[:, -1]),
+                    area=Interval.of(curve.area(*everywhere)) if everywhere else None,
+                    saturation=Interval.of(curve.saturation(full)) if full else None,
+                    gain=None if gain is None else Interval.of(gain),
+                    saved=None if saved is None else Interval.of(saved),
                 )
             )
-        return cls(test, questions, outcomes, full)
+        return cls(test, questions, results, full)

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from spanloop.reader.metrics import resampled_means
-from spanloop.study.record import Round
+from spanloop.core.metrics import resampled_means
+from spanloop.forecast.curve import SATURATION
+from spanloop.study.record import SimulatedRound
 
 DRAWS = 2000
-SATURATION = 0.995  # Of the full data's F1, as in Kratzwald et al. 2020.
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Interval:
     """A figure and its 95% interval."""
 
     value: float
@@ -22,7 +22,7 @@ class Estimate:
     high: float
 
     @classmethod
-    def of(cls, values: np.ndarray) -> "Estimate":
+    def of(cls, values: np.ndarray) -> "Interval":
         """From a figure of each row of `Curve.f1`."""
         low, high = np.quantile(values[1:], [0.025, 0.975], method="nearest")
         return cls(float(values[0]), float(low), float(high))
@@ -37,7 +37,7 @@ class Curve:
     seeds: int
 
     @classmethod
-    def of(cls, runs: Sequence[Sequence[Round]], test: str, contexts: Sequence[Hashable]) -> "Curve":
+    def of(cls, runs: Sequence[Sequence[SimulatedRound]], test: str, contexts: Sequence[Hashable]) -> "Curve":
         """`runs` has the rounds of each seed. A seed that ran out of questions stays at its last round."""
         length = max(map(len, runs))
         padded = [[run[min(i, len(run) - 1)] for i in range(length)] for run in runs]

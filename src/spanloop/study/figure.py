@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from spanloop.study.comparison import Comparison
-from spanloop.study.curves import Estimate
+from spanloop.study.curves import Interval
 
 # Okabe and Ito's colours, which most colour-blind readers tell apart. The baseline is grey.
 COLOURS = ("#555555", "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9")
@@ -23,7 +23,7 @@ def colour(place: int) -> str:
 
 @rc_context({"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False})
 def draw(comparisons: Sequence[Comparison], path: Path) -> None:
-    arms = comparisons[0].outcomes
+    arms = comparisons[0].results
     rows = 2 if len(arms) > 1 else 1
     columns, bands = min(len(comparisons), MOST_COLUMNS), math.ceil(len(comparisons) / MOST_COLUMNS)
     figure = Figure(figsize=(max(6.5, 3.2 * columns), 0.9 + 2.5 * rows * bands), layout="constrained")
@@ -37,7 +37,7 @@ def draw(comparisons: Sequence[Comparison], path: Path) -> None:
         if place % columns == 0:
             for panel, name in zip(panels, ("F1", f"F1 over {arms[0].arm}"), strict=False):
                 panel.set_ylabel(name)
-    names = [outcome.arm for outcome in arms] + ["whole pool"]
+    names = [result.arm for result in arms] + ["whole pool"]
     lines = figure.axes[0].lines
     abreast = max(4, 2 * columns)
     figure.legend(lines, names[: len(lines)], loc="outside upper center", ncols=abreast, frameon=False)
@@ -45,8 +45,8 @@ def draw(comparisons: Sequence[Comparison], path: Path) -> None:
 
 
 def _curves(panel: Axes, comparison: Comparison) -> None:
-    for place, outcome in enumerate(comparison.outcomes):
-        panel.plot(outcome.curve.labels, outcome.curve.f1[0], "o-", color=colour(place), markersize=3.5)
+    for place, result in enumerate(comparison.results):
+        panel.plot(result.curve.labels, result.curve.f1[0], "o-", color=colour(place), markersize=3.5)
     if comparison.full:
         panel.axhline(comparison.full.f1[0, -1], color="black", linestyle=":", linewidth=1)
     panel.set_title(f"{comparison.test} ({comparison.questions:,} questions)", fontsize=10)
@@ -55,12 +55,12 @@ def _curves(panel: Axes, comparison: Comparison) -> None:
 
 def _differences(panel: Axes, comparison: Comparison) -> None:
     """Bars are 95% intervals, set a little apart so that they do not hide each other."""
-    baseline, *rivals = (outcome.curve for outcome in comparison.outcomes)
+    baseline, *rivals = (result.curve for result in comparison.results)
     panel.axhline(0, color=colour(0), linewidth=1)
     for place, curve in enumerate(rivals, 1):
         covered = (baseline.labels[0] <= curve.labels) & (curve.labels <= baseline.labels[-1])
         theirs = np.array([np.interp(curve.labels, baseline.labels, row) for row in baseline.f1])
-        points = [Estimate.of(column) for column in (curve.f1 - theirs).T[covered]]
+        points = [Interval.of(column) for column in (curve.f1 - theirs).T[covered]]
         labels = curve.labels[covered] + (place - (len(rivals) + 1) / 2) * 0.012 * np.ptp(baseline.labels)
         panel.plot(labels, [point.value for point in points], "o-", color=colour(place), markersize=3.5)
         lows, highs = [point.low for point in points], [point.high for point in points]

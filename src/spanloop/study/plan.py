@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -13,19 +14,17 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from spanloop.augment import needs_wordnet, require_wordnet
-from spanloop.config import Config
-from spanloop.config_file import load_config
+from spanloop.config import Config, load_config
+from spanloop.core.errors import InputError, SpanloopError
+from spanloop.core.example import digest
 from spanloop.data import Source, fingerprint
-from spanloop.errors import InputError, SpanloopError
-from spanloop.example import digest
-from spanloop.reader.recipe import Recipe
 from spanloop.sampling import STRATEGIES, load_strategy, strategy_name
-from spanloop.study.arm import Arm
+from spanloop.study.arm import Arm, GoldData
 from spanloop.study.comparison import Comparison
 from spanloop.study.curves import Curve
 from spanloop.study.gold import read_gold
-from spanloop.study.learner import FirstRound
-from spanloop.study.record import Round, read_rounds
+from spanloop.study.models import SharedModels
+from spanloop.study.record import SimulatedRound, read_rounds
 
 BASELINE = "random"
 RIVAL = "learnable"  # For a campaign that chooses at random itself.
@@ -49,24 +48,24 @@ def arm_configs(config: Config, strategies: Sequence[str], arms: Overrides) -> d
     for name in sorted(overrides, key=lambda name: name.lower() != BASELINE):
         if not re.fullmatch(r"\w[\w .:-]{0,199}", name) or name == WHOLE_POOL:
             raise InputError(f"{name!r} cannot name an arm. Use letters, digits, spaces, dots and hyphens.")
-        configs[name] = own = load_config(config.file, overrides[name])
+        configs[name] = settings = load_config(config.file, overrides[name])
         if other := set(overrides[name]) - set(OVERRIDABLE):
             sections = ", ".join(OVERRIDABLE)
             raise InputError(f"The arm {name} sets `{min(other)}`, but arms can differ only in {sections}.")
-        strategy = strategy_name(own.sampling.strategy)
+        strategy = strategy_name(settings.sampling.strategy)
         load_strategy(strategy)
         if name.lower() in STRATEGIES and name.lower() != strategy:
             raise InputError(
                 f"The arm {name} would choose its labels by {strategy}. "
                 f"Give it sampling.strategy={name.lower()}, or another name."
             )
-        if own.augment.eda and needs_wordnet(own.augment.eda.operations):
+        if settings.augment.eda and needs_wordnet(settings.augment.eda.operations):
             require_wordnet()
     return configs
 
 
 class Study:
-    """Not a dataclass, or Prefect would walk through every example each time that a task is given it."""
+    """The arms, seeds and data of a comparison. It is no dataclass, or Prefect would go through the data."""
 
     def __init__(
         self,
@@ -81,17 +80,18 @@ class Study:
         self.config = config
         self.folder = config.folder / "compare" / config.name
         self.data = read_gold(config)
-        self.first_round = FirstRound()
-        size = len(self.data.pool)
-        budget = DEFAULT_ROUNDS * config.sampling.batch_size(size)
-        self.arms = {name: _arm(own, _goals(own, size, labels, budget)) for name, own in configs.items()}
+        self.shared = SharedModels()
+        budget = DEFAULT_ROUNDS * config.sampling.batch_size(self.data.pool_at_start)
+        self.arms = {
+            name: _arm(settings, _goals(settings, self.data, labels, budget))
+            for name, settings in configs.items()
+        }
         self.seeds = dict.fromkeys(self.arms, range(config.seed, config.seed + seeds))
         first = next(iter(self.arms.values()))
         self._baseline_is_whole = first.takes_all(first.goals[-1], self.data)
         if reference and not self._baseline_is_whole:
-            self.arms[WHOLE_POOL] = Arm(
-                first.model, BASELINE, (size,), first.recipe, max_length=first.max_length, device=first.device
-            )
+            plain = replace(first.training, warm=False, eda=None)
+            self.arms[WHOLE_POOL] = Arm(plain, BASELINE, (len(self.data.pool),), device=first.device)
             self.seeds[WHOLE_POOL] = range(config.seed, config.seed + 1)
         data = self.data.fingerprint()
         self.keys = {name: digest(data, arm, *_versions(arm)) for name, arm in self.arms.items()}
@@ -103,15 +103,15 @@ class Study:
             raise SpanloopError(f"Another comparison is running in {self.folder}.") from None
 
     def record(self, name: str, seed: int) -> Path:
-        """Named for all that decides the curve, so that changed settings or data never meet old results."""
+        """Name a run's file for all that decides its curve, so that a change never meets old results."""
         return self.folder / "runs" / f"{self.keys[name]}-{seed}.json"
 
     def jobs(self) -> list[tuple[str, int]]:
-        """Seed by seed, so that an interrupted study has whole pairs. Arms that are alike run once."""
-        jobs = {self.record(name, seed): (name, seed) for name, own in self.seeds.items() for seed in own}
+        """List the runs seed by seed, so that an interrupted study has whole pairs. Like arms run once."""
+        jobs = {self.record(name, seed): (name, seed) for name, seeds in self.seeds.items() for seed in seeds}
         return sorted(jobs.values(), key=lambda job: job[1])
 
-    def runs(self) -> dict[str, dict[int, list[Round]]]:
+    def runs(self) -> dict[str, dict[int, list[SimulatedRound]]]:
         return {
             name: {seed: read_rounds(self.record(name, seed)) for seed in seeds}
             for name, seeds in self.seeds.items()
@@ -121,16 +121,24 @@ class Study:
         runs, comparisons = self.runs(), []
         for test, examples in self.data.tests.items():
             contexts = [example.context for example in examples]
-            curves = {name: Curve.of(list(own.values()), test, contexts) for name, own in runs.items()}
+            curves = {name: Curve.of(list(seeds.values()), test, contexts) for name, seeds in runs.items()}
             full = next(iter(curves.values())) if self._baseline_is_whole else curves.pop(WHOLE_POOL, None)
             comparisons.append(Comparison.of(test, len(examples), curves, full))
         return comparisons
 
 
-def _goals(config: Config, pool_size: int, labels: Sequence[int], budget: int) -> tuple[int, ...]:
+def open_study(
+    config: str, strategies: list[str], arms: Overrides, seeds: int, labels: list[int], reference: bool
+) -> Study:
+    settings = load_config(config)
+    return Study(settings, arm_configs(settings, strategies, arms), seeds, labels, reference)
+
+
+def _goals(config: Config, data: GoldData, labels: Sequence[int], budget: int) -> tuple[int, ...]:
+    pool_size = len(data.pool)
     if not labels:
         budget = budget if config.stop.max_labels is None else config.stop.max_labels
-        batch = config.sampling.batch_size(pool_size)
+        batch = config.sampling.batch_size(data.pool_at_start)
         labels = [*range(batch, min(budget, pool_size), batch), budget]
     if min(labels) < 1:
         raise InputError("A simulation needs at least one label: raise stop.max_labels or --labels.")
@@ -138,27 +146,23 @@ def _goals(config: Config, pool_size: int, labels: Sequence[int], budget: int) -
 
 
 def _arm(config: Config, goals: tuple[int, ...]) -> Arm:
-    model, sampling, eda = config.model, config.sampling, config.augment.eda
+    sampling = config.sampling
     return Arm(
-        model=config.checkpoint(model.name),
+        training=config.training,
         strategy=strategy_name(sampling.strategy),
         goals=goals,
-        recipe=Recipe(model.epochs, model.learning_rate),
-        warm=model.retrain == "warm",
-        max_length=model.max_length,
         per_context=sampling.per_context,
         max_contexts=sampling.max_contexts,
         candidates=sampling.candidates,
-        eda=eda.model_dump() if eda else None,
-        device=model.device,
+        device=config.model.device,
     )
 
 
 def _versions(arm: Arm) -> list[str]:
     """What can change under the same name: spanloop, a model's folder, and the file of a user's strategy."""
     versions = [version("spanloop")]
-    if os.path.isdir(arm.model):
-        versions.append(fingerprint(Source((arm.model,))))
+    if os.path.isdir(arm.training.checkpoint):
+        versions.append(fingerprint(Source((arm.training.checkpoint,))))
     if ":" in arm.strategy:
         versions.append(
             digest(Path(inspect.getfile(sys.modules[arm.strategy.partition(":")[0]])).read_bytes())

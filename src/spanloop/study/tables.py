@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import fmean
 
 from spanloop.study.comparison import Comparison
-from spanloop.study.curves import Estimate, shared_labels
-from spanloop.study.record import Round
+from spanloop.study.curves import Interval, shared_labels
+from spanloop.study.record import SimulatedRound
 
 HEADER = (
     "set",
@@ -27,13 +27,13 @@ def table(comparisons: Sequence[Comparison]) -> list[list[str]]:
     """The header and the rows, without columns that no row fills."""
     rows = []
     for comparison in comparisons:
-        for one in comparison.outcomes:
+        for one in comparison.results:
             area = f"{one.area.value:.1f}" if one.area else ""
             figures = [_cell(one.last, ".1f"), area, _cell(one.gain, "+z.1f")]
             figures += [_cell(one.saved, "z.0f"), _cell(one.saturation, ",.0f")]
             rows.append([comparison.test, one.arm, f"{one.curve.labels[-1]:,.0f}", *figures, one.verdict])
         if full := comparison.full:
-            figures = [f"{full.labels[-1]:,.0f}", _cell(Estimate.of(full.f1[:, -1]), ".1f")]
+            figures = [f"{full.labels[-1]:,.0f}", _cell(Interval.of(full.f1[:, -1]), ".1f")]
             rows.append([comparison.test, "whole pool", *figures, *[""] * 5])
     filled = [column for column in zip(HEADER, *rows, strict=True) if any(column[1:])]
     return [list(row) for row in zip(*filled, strict=True)]
@@ -43,7 +43,7 @@ def markdown(comparisons: Sequence[Comparison], strategies: Mapping[str, str]) -
     """`strategies` says how each arm chose, which its name need not."""
     header, *rows = table(comparisons)
     lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
-    curves = [outcome.curve for outcome in comparisons[0].outcomes]
+    curves = [result.curve for result in comparisons[0].results]
     seeds = curves[0].seeds
     note = (
         f"Means of {seeds} seeds; 95% intervals over seeds and test contexts, paired for gains and savings."
@@ -60,7 +60,7 @@ def markdown(comparisons: Sequence[Comparison], strategies: Mapping[str, str]) -
     return "\n".join([*lines, "", note, *chosen, ""])
 
 
-def write_curves(path: Path, runs: Mapping[str, Mapping[int, Sequence[Round]]]) -> None:
+def write_curves(path: Path, runs: Mapping[str, Mapping[int, Sequence[SimulatedRound]]]) -> None:
     """`runs` is arm -> seed -> rounds. One row a round, with a column of F1 for each test set."""
     rows = [
         {"arm": arm, "seed": seed, "labels": one.labels}
@@ -75,7 +75,7 @@ def write_curves(path: Path, runs: Mapping[str, Mapping[int, Sequence[Round]]]) 
         writer.writerows(rows)
 
 
-def _cell(estimate: Estimate | None, style: str) -> str:
+def _cell(estimate: Interval | None, style: str) -> str:
     if estimate is None:
         return ""
     value, low, high = (

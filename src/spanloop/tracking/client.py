@@ -1,17 +1,20 @@
 """A client of the campaign's MLflow, which fails within seconds when that is down."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
 from mlflow import MlflowClient, MlflowException
-from mlflow.store.artifact.artifact_repo import ArtifactRepository
-from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
-from mlflow.utils.credentials import get_default_host_creds
-from mlflow.utils.rest_utils import http_request
 from sqlalchemy import NullPool, create_engine
 from sqlalchemy.exc import OperationalError
 
 from spanloop.config import Config
-from spanloop.environment import set_defaults
-from spanloop.errors import SpanloopError
-from spanloop.example import digest
+from spanloop.core.environment import temporary_variables
+from spanloop.core.errors import SpanloopError
+from spanloop.core.example import digest
+from spanloop.core.reporting import muted_logs
+from spanloop.tracking import mlflow_private
 from spanloop.tracking.embedded import prepare
 from spanloop.tracking.store import Store
 
@@ -22,12 +25,23 @@ SETTINGS = {
     "MLFLOW_HTTP_REQUEST_TIMEOUT": "30",
     "MLFLOW_SQLALCHEMYSTORE_POOLCLASS": "NullPool",  # A kept connection would write to a deleted file.
     "MLFLOW_UV_AUTO_DETECT": "false",  # It would copy the current folder's project files into each model.
+    "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
+    "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
 }
 
 
-def connect(config: Config) -> tuple[MlflowClient, str]:
-    """The client, and the id of the campaign's experiment, which is made or restored if need be."""
-    set_defaults(SETTINGS)
+@contextmanager
+def connected(config: Config) -> Iterator[tuple[MlflowClient, str]]:
+    """Give a client, and the id of the campaign's experiment, which is made or restored if need be.
+
+    Our settings last only for the block, since the user's program may use MLflow too.
+    """
+    unset = {name: value for name, value in SETTINGS.items() if name not in os.environ}
+    with temporary_variables(unset), muted_logs("mlflow", "alembic"):
+        yield _connect(config)
+
+
+def _connect(config: Config) -> tuple[MlflowClient, str]:
     store = Store.of(config)
     if store.file and store.artifacts:
         prepare(store.file, store.artifacts)
@@ -49,9 +63,8 @@ def connect(config: Config) -> tuple[MlflowClient, str]:
     return client, experiment.experiment_id
 
 
-def files_at(client: MlflowClient, uri: str) -> ArtifactRepository:
-    """The client's own calls remember a run's folder by the run's id, which a copied workspace shares."""
-    return get_artifact_repository(uri, client.tracking_uri, client.tracking_uri)
+def files_at(client: MlflowClient, uri: str) -> Any:
+    return mlflow_private.artifact_repository(uri, client.tracking_uri)
 
 
 def has_file(client: MlflowClient, uri: str, name: str) -> bool:
@@ -59,10 +72,10 @@ def has_file(client: MlflowClient, uri: str, name: str) -> bool:
 
 
 def _require_answer(store: Store) -> None:
-    """MLflow itself would wait for minutes."""
+    """Raise within seconds if the store is down. MLflow itself would wait for minutes."""
     try:
         if store.is_server:
-            http_request(get_default_host_creds(store.uri), "/health", "GET", timeout=ANSWER_SECONDS)
+            mlflow_private.check_health(store.uri, ANSWER_SECONDS)
         elif store.is_database:
             limit = {"connect_timeout": ANSWER_SECONDS}
             create_engine(store.uri, poolclass=NullPool, connect_args=limit).connect().close()

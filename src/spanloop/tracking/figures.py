@@ -10,11 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from spanloop.config import TEST
-from spanloop.roi import budget
-from spanloop.roi.decision import decide
-from spanloop.roi.verdicts import Verdict
-from spanloop.state import State
+from spanloop.campaign.decision import decide
+from spanloop.campaign.state import State
+from spanloop.campaign.verdicts import Verdict
+from spanloop.core.example import TEST
 
 Legend = dict[str, Artist | tuple[Artist, ...]]
 
@@ -41,10 +40,10 @@ STYLE = {
 @rc_context(STYLE)  # type: ignore[arg-type]
 def learning_curve(state: State) -> bytes:
     axes = _axes("What the labels have bought", "training labels")
-    decision, last = decide(state), state.points[-1]
-    legend = _plot_scores(axes, state, [point.labels for point in state.points])
-    horizon = min(2 * last.labels, last.labels + state.remaining)
-    for place, name in enumerate(state.sets):
+    decision, last = decide(state), state.curve.points[-1]
+    legend = _plot_scores(axes, state, [point.labels for point in state.curve.points])
+    horizon = min(2 * last.labels, last.labels + state.pool.remaining)
+    for place, name in enumerate(state.curve.sets):
         said = decision.verdicts.get(name)
         if said and said.curve.can_tell and horizon > last.labels and (said.watched or name == TEST):
             band = _plot_forecast(axes, said, horizon, _colour(place))
@@ -60,7 +59,7 @@ def learning_curve(state: State) -> bytes:
 @rc_context(STYLE)  # type: ignore[arg-type]
 def f1_by_cost(state: State) -> bytes:
     axes = _axes("What the money has bought", f"cost so far, {state.config.labels.currency}")
-    return _png(axes, _plot_scores(axes, state, [point.cost.total or 0 for point in state.points]))
+    return _png(axes, _plot_scores(axes, state, [point.cost.total or 0 for point in state.curve.points]))
 
 
 def _axes(title: str, across: str) -> Axes:
@@ -74,15 +73,17 @@ def _axes(title: str, across: str) -> Axes:
 
 def _plot_scores(axes: Axes, state: State, across: list[float]) -> Legend:
     legend: Legend = {}
-    for place, name in enumerate(state.sets):
-        own = [
-            (x, p.scores[name].summary) for x, p in zip(across, state.points, strict=True) if name in p.scores
+    for place, name in enumerate(state.curve.sets):
+        scored = [
+            (x, p.scores[name].summary)
+            for x, p in zip(across, state.curve.points, strict=True)
+            if name in p.scores
         ]
-        if not own:
+        if not scored:
             continue
         x, (f1, low, high) = (
-            [x for x, _ in own],
-            ([s[key] for _, s in own] for key in ("f1", "f1_low", "f1_high")),
+            [x for x, _ in scored],
+            ([s[key] for _, s in scored] for key in ("f1", "f1_low", "f1_high")),
         )
         (line,) = axes.plot(x, f1, "o-", color=_colour(place), linewidth=2 if name == TEST else 1.2)
         if name == TEST:
@@ -106,8 +107,8 @@ def _plot_forecast(axes: Axes, said: Verdict, horizon: int, colour: str) -> tupl
 
 def _limit(state: State, horizon: int) -> tuple[int, str] | None:
     """Where the budget will end the curve, if that is in the picture."""
-    end = len(state.training) + state.pending + budget.affordable(state, state.remaining)
-    within = end <= horizon and end < len(state.training) + state.pending + state.remaining
+    end = len(state.labels.training) + state.labels.pending + state.budget.affordable(state.pool.remaining)
+    within = end <= horizon and end < len(state.labels.training) + state.labels.pending + state.pool.remaining
     return (end, "end of the budget") if within else None
 
 
@@ -123,4 +124,5 @@ def _png(axes: Axes, legend: Legend) -> bytes:
 
 
 def _colour(place: int) -> str:
-    return COLOURS[place and 1 + (place - 1) % (len(COLOURS) - 1)]
+    """Keep the first colour for the test set, and let the other sets go round the rest."""
+    return COLOURS[0] if place == 0 else COLOURS[1 + (place - 1) % (len(COLOURS) - 1)]

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Sequence
 
-from spanloop.config import TEST
-from spanloop.label import by_question, standing
-from spanloop.labels.agreement import agreement
-from spanloop.roi.verdicts import verdict
-from spanloop.state import Point, State
+from spanloop.campaign.agreement import agreement
+from spanloop.campaign.curve import Point
+from spanloop.campaign.decision import verdict_on
+from spanloop.campaign.state import State
+from spanloop.core.example import TEST
+from spanloop.core.label import by_question, current_labels
 
 # (name, labels) -> value.
 Series = dict[tuple[str, int], float]
@@ -33,8 +34,8 @@ def of_round(point: Point) -> Series:
 def forecasts(state: State, logged: Collection[int]) -> Series:
     """What the test curve said after each round, but for those that are `logged`: a record, never revised."""
     series: Series = {}
-    for count, point in enumerate(state.points, 1):
-        said = None if point.labels in logged else verdict(state, TEST, state.points[:count])
+    for count, point in enumerate(state.curve.points, 1):
+        said = None if point.labels in logged else verdict_on(state, TEST, state.curve.points[:count])
         if said and said.curve.can_tell:
             series[FORECAST, point.labels] = said.forecast(2 * point.labels).value
             if said.probability is not None:
@@ -49,13 +50,11 @@ def _scores(point: Point) -> dict[str, float]:
 
 
 def _labelling(state: State, point: Point) -> dict[str, float | None]:
-    so_far = [label for label in state.history if label.at <= point.round.opened_at]
-    agreed = agreement(by_question(standing(so_far)).values())
-    settings = state.config.labels
-    timed = settings.asks_people or settings.cost_per_hour is not None  # Else the pace is of no one.
+    so_far = [label for label in state.labels.history if label.at <= point.round.opened_at]
+    agreed = agreement(by_question(current_labels(so_far)).values())
     return {
         "cost/total": point.cost.total,
-        "cost/seconds_per_label": point.cost.pace if timed else None,
+        "cost/seconds_per_label": point.cost.pace if state.config.labels.is_timed else None,
         "agreement/f1": agreed.f1 if agreed else None,
     }
 

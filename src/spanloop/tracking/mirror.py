@@ -1,78 +1,74 @@
 """Make MLflow match the ledger. Seeing that it does already takes no import of MLflow."""
 
 from functools import lru_cache, partial
-from typing import Any
 
-from spanloop import checkpoints
-from spanloop.campaign import Campaign
-from spanloop.console import progress_bar, warn
-from spanloop.example import digest
+from spanloop.campaign import OpenCampaign, checkpoints
+from spanloop.campaign.state import State
+from spanloop.core.example import digest
+from spanloop.core.reporting import progress_bar, warn
 from spanloop.ledger import Ledger, facts
-from spanloop.state import State
+from spanloop.ledger.facts import Facts, Mirrored
 from spanloop.tracking.store import Store, weights
 
-FACT = "tracking"
 
+def catch_up(campaign: OpenCampaign) -> bool:
+    """Write to MLflow what it lacks. The caller holds the campaign's lock.
 
-def catch_up(campaign: Campaign, retrain: bool = True) -> None:
-    """Hold the campaign's lock. With `retrain`, a champion whose weights are nowhere is trained again."""
-    if campaign.config.tracking is None or not (state := campaign.state()).scored:
-        return
-    store, note = Store.of(campaign.config), state.facts.get(FACT, {})
-    glance = partial(store.glance, uid=state.facts["uid"], model=state.config.name)
-    if note.get("key") == _key(store, state) and glance(note["experiment"]) in (None, note["glance"]):
-        return
+    Returns False if the registry needs the champion's weights and they are not on this disk. If MLflow is
+    down, that is only a warning, and a later call fills it in.
+    """
+    if campaign.config.tracking is None or not (state := campaign.state()).curve.scored:
+        return True
+    store, last = Store.of(campaign.config), state.facts.tracking
+    glance = partial(store.glance, uid=state.facts.uid, model=state.config.name)
+    if last and last.key == _key(store, state) and glance(last.experiment) in (None, last.glance):
+        return True
     try:
-        note = _write(campaign, store, state, retrain)
+        experiment_id, run_id, has_champion = _write(campaign, store, state)
     except Exception as error:  # Each kind of store and of artifact storage raises its own.
         warning = f"Cannot update MLflow at {store.place}: {store.cause(error)}. A later run fills it in."
         _warn_once(campaign.ledger, warning)
-        return
-    note |= {"place": digest(store.place, store.experiment), "glance": glance(note["experiment"])}
+        return True
+    key = _key(store, state) if has_champion else None
+    written = Mirrored(key, experiment_id, run_id, store.identity, glance(experiment_id))
     with campaign.ledger.write() as db:
-        facts.put(db, FACT, note)
+        facts.update(db, Facts(tracking=written))
+    return has_champion
 
 
 def _key(store: Store, state: State) -> str:
-    """Single labels of an open batch are left out, so that a run that only waits for them stays quick."""
+    """Digest what MLflow shows. An open batch's labels are left out, so that a waiting run stays quick."""
     config = state.config
     return digest(
         store.place,
         store.experiment,
-        state.curve,
-        state.scores_key,
-        state.facts.get("champion"),
-        state.champion and weights(checkpoints.folder(config, state.champion)),
-        [(point.round.opened_at, point.cost) for point in state.scored],
-        [batch.closed_at for batch in state.batches],
-        state.free,
+        state.curve.key,
+        state.curve.scores_key,
+        state.curve.promotion,
+        state.curve.champion and weights(checkpoints.folder(config, state.curve.champion)),
+        [(point.round.opened_at, point.cost) for point in state.curve.scored],
+        [batch.closed_at for batch in state.labels.batches],
+        state.pool.free,
         config.stop,
         config.sampling,
         config.labels,
     )
 
 
-def _write(campaign: Campaign, store: Store, state: State, retrain: bool) -> dict[str, Any]:
+def _write(campaign: OpenCampaign, store: Store, state: State) -> tuple[str, str | None, bool]:
+    """Write the runs and the registry. Returns the experiment, the curve's run, and whether all is there."""
     with progress_bar("Updating MLflow"):
-        from spanloop.tracking.client import connect
-
-        client, experiment_id = connect(campaign.config)
-
+        from spanloop.tracking.client import connected
         from spanloop.tracking.registry import Registry
         from spanloop.tracking.runs import Runs
 
-        runs, registry = Runs(client, experiment_id, state), Registry(client, store, campaign, state)
-        run_id = runs.write()
-        whole = registry.write(runs.of_round)
-    if not whole and retrain and state.champion:
-        from spanloop import models
-
-        models.checkpoint(campaign, state.champion)
-        whole = registry.write(runs.of_round)
-    return {"key": _key(store, state) if whole else None, "experiment": experiment_id, "run": run_id}
+        with connected(campaign.config) as (client, experiment_id):
+            runs = Runs(client, experiment_id, state)
+            run_id = runs.write()
+            return experiment_id, run_id, Registry(client, store, campaign, state).write(runs.of_round)
 
 
 @lru_cache(maxsize=1)
 def _warn_once(ledger: Ledger, warning: str) -> None:
-    """A run tries again after each round, and says so once."""
+    """Warn once in a run, though it tries again after each round."""
     warn(warning)

@@ -4,15 +4,16 @@ import tempfile
 import warnings
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import mlflow.pyfunc
 from mlflow.models import ModelSignature
-from mlflow.store.artifact.artifact_repo import ArtifactRepository
 from mlflow.types import ColSpec, Schema
 
-from spanloop.example import digest
+from spanloop.core.example import digest
 
 MARK = "MLmodel"  # Uploaded last: a folder that has it is whole.
+PARTS = ("core", "reader")  # The packages that answering needs.
 REQUIREMENTS = ("mlflow", "numpy", "pandas", "torch", "transformers")
 SIGNATURE = ModelSignature(
     Schema([ColSpec("string", "question"), ColSpec("string", "context")]),
@@ -20,7 +21,8 @@ SIGNATURE = ModelSignature(
 )
 
 
-def upload(checkpoint: Path, target: ArtifactRepository) -> None:
+def upload(checkpoint: Path, target: Any) -> None:
+    """Write the model to `target`, which `client.files_at` gives."""
     # MLflow warns that there is no input example, which would have to be a passage.
     with tempfile.TemporaryDirectory() as name, warnings.catch_warnings(action="ignore"):
         scratch = Path(name)
@@ -42,13 +44,14 @@ def upload(checkpoint: Path, target: ArtifactRepository) -> None:
 
 
 def _copy_code(folder: Path) -> Path:
-    """Under a name of its own, so that it neither hides an installed spanloop nor yields to one."""
+    """Copy the reader under a name of its own, which neither hides an installed spanloop nor yields to it."""
     root = Path(__file__).parents[1]
-    files = [root / "errors.py", root / "example.py", *sorted(root.glob("reader/*.py"))]
+    files = [file for part in PARTS for file in sorted((root / part).glob("*.py"))]
     sources = {str(file.relative_to(root)): file.read_text("utf-8") for file in files}
     sources |= {"__init__.py": "", "pyfunc.py": (root / "tracking" / "pyfunc.py").read_text("utf-8")}
     package = folder / f"spanloop_{digest(*sources.values())[:8]}"
-    (package / "reader").mkdir(parents=True)
+    for part in PARTS:
+        (package / part).mkdir(parents=True)
     for name, source in sources.items():
         (package / name).write_text(source.replace("from spanloop.", f"from {package.name}."), "utf-8")
     return package

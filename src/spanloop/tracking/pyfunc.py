@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from mlflow import MlflowException
 
-from spanloop.example import Question
+from spanloop.core.example import Question
 from spanloop.reader.inference import predict
 from spanloop.reader.model import Reader
 
@@ -17,7 +17,7 @@ class Answerer:
         self._turn = threading.Lock()  # The server's threads share one tokenizer and one model.
 
     def predict(self, rows: pd.DataFrame, params: dict[str, Any] | None = None) -> pd.DataFrame:
-        """An empty answer, at -1, says that the context has none."""
+        """Answer each row. An empty answer, at -1, says that the context has none."""
         pairs = list(zip(rows["question"], rows["context"], strict=True))
         for row, pair in enumerate(pairs):
             if not all(isinstance(text, str) and text.strip() for text in pair):

@@ -7,11 +7,10 @@ from mlflow import MlflowClient
 from mlflow.entities import Run
 from mlflow.entities.model_registry import ModelVersion
 
-from spanloop import checkpoints
-from spanloop.campaign import Campaign
+from spanloop.campaign import OpenCampaign, checkpoints
+from spanloop.campaign.state import State
 from spanloop.ledger import forgetting, rounds
 from spanloop.ledger.rounds import Round
-from spanloop.state import State
 from spanloop.tracking.client import files_at, has_file
 from spanloop.tracking.packaging import MARK, upload
 from spanloop.tracking.runs import KEY_TAG, flat, markdown, round_key
@@ -22,17 +21,17 @@ REMOVED = "Its files were removed when another round became the champion."
 
 
 class Registry:
-    def __init__(self, client: MlflowClient, store: Store, campaign: Campaign, state: State) -> None:
+    def __init__(self, client: MlflowClient, store: Store, campaign: OpenCampaign, state: State) -> None:
         self._client, self._store, self._campaign, self._state = client, store, campaign, state
-        self._name, self._uid = state.config.name, state.facts["uid"]
+        self._name, self._uid = state.config.name, state.facts.uid
         self._prefix = f"model-{self._uid[:8]}-"  # Of this campaign's model folders.
         with campaign.ledger.read() as db:
             blanked = forgetting.blanked(db)
-        self._forgotten = {label.id for label in state.history if label.question_id in blanked}
+        self._forgotten = {label.id for label in state.labels.history if label.question_id in blanked}
 
     def write(self, run_of_round: Mapping[int, Run]) -> bool:
-        """False: the champion's weights are neither in MLflow nor on this disk."""
-        client, champion = self._client, self._state.champion
+        """Register the champion. False: its weights are neither in MLflow nor on this disk."""
+        client, champion = self._client, self._state.curve.champion
         # A campaign's name holds no quotes.
         models = client.search_registered_models(f"name = '{self._name}'")
         if not models:
@@ -42,25 +41,25 @@ class Registry:
         if champion is None or champion.id not in run_of_round:  # It is about to be chosen again.
             return True
 
-        own = [version for version in versions if version.tags[KEY_TAG] == round_key(champion)]
-        current = self._version(champion, run_of_round[champion.id], own)
+        of_champion = [version for version in versions if version.tags[KEY_TAG] == round_key(champion)]
+        current = self._version(champion, run_of_round[champion.id], of_champion)
         if current is None:
             return False
         aliased = client.get_registered_model(self._name).aliases.get(ALIAS)
         if str(aliased) != str(current.version):
             client.set_registered_model_alias(self._name, ALIAS, current.version)
-        for version in own:
+        for version in of_champion:
             if version is not current:  # The round was trained again, to other weights.
                 client.delete_model_version(self._name, version.version)
         if self._store.artifacts:
             self._keep_only(current, versions)
         return True
 
-    def _version(self, champion: Round, run: Run, own: list[ModelVersion]) -> ModelVersion | None:
+    def _version(self, champion: Round, run: Run, of_champion: list[ModelVersion]) -> ModelVersion | None:
         checkpoint = checkpoints.folder(self._state.config, champion)
         on_disk = weights(checkpoint)
         # A worker with an empty disk has no weights to compare.
-        fitting = [version for version in own if on_disk in (None, version.tags[WEIGHTS_TAG])]
+        fitting = [version for version in of_champion if on_disk in (None, version.tags[WEIGHTS_TAG])]
         for version in fitting:
             if has_file(self._client, str(version.source), MARK):
                 return version
@@ -72,7 +71,11 @@ class Registry:
         if again := next((version for version in fitting if version.source == source), None):
             self._client.update_model_version(self._name, again.version, description)
             return again
-        tags = {CAMPAIGN_TAG: self._uid, KEY_TAG: round_key(champion), WEIGHTS_TAG: on_disk}
+        tags: dict[str, object] = {
+            CAMPAIGN_TAG: self._uid,
+            KEY_TAG: round_key(champion),
+            WEIGHTS_TAG: on_disk,
+        }
         tags |= {LEFT_OUT_TAG: self._left_out(champion), "round": champion.number, "labels": champion.labels}
         tags |= {"data.labels": champion.basis} | flat(champion.fingerprints, "data.")
         tags |= flat(champion.settings, "model.")
@@ -82,7 +85,9 @@ class Registry:
 
     def _erase(self, version: ModelVersion) -> bool:
         """Delete it if it was trained on a question that is now forgotten: a model can give that back."""
-        round_ = next((own for own in self._state.rounds if round_key(own) == version.tags[KEY_TAG]), None)
+        round_ = next(
+            (found for found in self._state.curve.rounds if round_key(found) == version.tags[KEY_TAG]), None
+        )
         if round_ is None or self._left_out(round_) == int(version.tags[LEFT_OUT_TAG]):
             return False
         files_at(self._client, str(version.source)).delete_artifacts()
@@ -97,7 +102,7 @@ class Registry:
             )
 
     def _keep_only(self, current: ModelVersion, versions: list[ModelVersion]) -> None:
-        """On this disk, older versions are a record without weights. A server keeps them, to roll back to."""
+        """Delete older versions' weights from this disk. A server keeps them, to roll back to."""
         assert self._store.artifacts
         for folder in self._store.artifacts.glob(f"*/*/artifacts/{self._prefix}*"):
             if folder.as_uri() != current.source:

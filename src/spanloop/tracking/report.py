@@ -10,12 +10,12 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from spanloop.config import TEST
-from spanloop.labels.agreement import agreement
-from spanloop.phrases import counted, duration, money
-from spanloop.roi.decision import decide, price_of, ranged
-from spanloop.roi.estimates import cost_of_target, headline
-from spanloop.state import State
+from spanloop.campaign.agreement import agreement
+from spanloop.campaign.decision import decide, ranged
+from spanloop.campaign.estimates import cost_of_target, headline
+from spanloop.campaign.state import State
+from spanloop.core.example import TEST
+from spanloop.core.phrases import counted, duration, money
 from spanloop.tracking.figures import f1_by_cost, learning_curve
 
 REPORT = "report.html"
@@ -30,13 +30,13 @@ ITEMS = {
 
 def draw(state: State) -> dict[str, bytes]:
     figures = {"learning_curve.png": learning_curve(state)}
-    if state.points[-1].cost.total is not None:
+    if state.curve.points[-1].cost.total is not None:
         figures["f1_by_cost.png"] = f1_by_cost(state)
     return figures
 
 
 def render(state: State, figures: dict[str, bytes]) -> str:
-    """The current curve must have a point."""
+    """Make the report's page. The current curve must have a point."""
     pages = Environment(
         loader=PackageLoader("spanloop.tracking", ""), autoescape=True, undefined=StrictUndefined
     )
@@ -51,12 +51,12 @@ def render(state: State, figures: dict[str, bytes]) -> str:
         state=state,
         today=time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(state.now)),
         decision=decide(state),
-        headline=headline(state),
-        champion=next((point for point in state.scored if point.round == state.champion), None),
+        headline=headline(state.curve),
+        champion=state.curve.champion_point,
         spent=spent,
         items={ITEMS[item]: amount for item, amount in (spent.items or {}).items() if amount},
-        agreed=agreement(state.standing.values()),
-        latest={name: score for point in state.points for name, score in point.scores.items()},
+        agreed=agreement(state.labels.current.values()),
+        latest={name: score for point in state.curve.points for name, score in point.scores.items()},
         offers=_offers(state),
         target=target and cost_of_target(state, target).sentence,
         figures={name: b64encode(image).decode() for name, image in figures.items()},
@@ -76,11 +76,13 @@ def documents(state: State) -> Iterator[Path]:
 def _offers(state: State) -> list[dict[str, Any]]:
     """One more batch, as many labels again, and three times that. Further out a forecast says little."""
     test = decide(state).verdicts[TEST]
-    sizes = {min(size, state.remaining) for size in (state.batch_size, test.labels, 3 * test.labels)}
+    sizes = {
+        min(size, state.pool.remaining) for size in (state.pool.batch_size, test.labels, 3 * test.labels)
+    }
     return [
         {
             "labels": more,
-            "price": price_of(state, more),
+            "price": state.budget.quote(more),
             "gain": gain,
             "f1": test.forecast(test.labels + more),
         }

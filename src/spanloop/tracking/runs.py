@@ -8,16 +8,18 @@ import html
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from mlflow import MlflowClient
 from mlflow.entities import Metric, Param, Run, RunTag
 
-from spanloop.example import digest
+from spanloop.campaign.curve import Point
+from spanloop.campaign.decision import decide
+from spanloop.campaign.estimates import headline
+from spanloop.campaign.state import State
+from spanloop.core.example import digest
 from spanloop.ledger.rounds import Round
-from spanloop.roi.decision import decide
-from spanloop.roi.estimates import headline
-from spanloop.state import Point, State
 from spanloop.tracking import metrics
 from spanloop.tracking.client import files_at, has_file
 from spanloop.tracking.metrics import Series
@@ -26,7 +28,6 @@ from spanloop.tracking.store import CAMPAIGN_TAG
 
 KEY_TAG, WRITTEN_TAG = "spanloop.key", "spanloop.written"
 DESCRIPTION, PARENT = "mlflow.note.content", "mlflow.parentRunId"
-OF_A_ROUND = ("seed", "abstains")  # The settings that may differ along a curve.
 RETIRED = "An earlier curve: the model's settings or the test set have changed since."
 
 
@@ -35,12 +36,19 @@ def round_key(round_: Round) -> str:
 
 
 def markdown(text: str) -> str:
-    """Names and currencies are the user's, and must not become markup."""
+    """Escape text for a description. Names and currencies are the user's, and must not become markup."""
     return re.sub(r"[\\`*\[\]|#~]|(?<!\w)_|_(?!\w)", r"\\\g<0>", html.escape(text, quote=False))
 
 
 def flat(settings: Mapping[str, Any], prefix: str) -> dict[str, str]:
-    return {f"{prefix}{name}": str(value) for name, value in settings.items()}
+    """Turn nested settings into MLflow's parameters, without those that are not set."""
+    params: dict[str, str] = {}
+    for name, value in settings.items():
+        if isinstance(value, Mapping):
+            params |= flat(value, f"{prefix}{name}.")
+        elif value is not None:
+            params[f"{prefix}{name}"] = str(value)
+    return params
 
 
 class Runs:
@@ -48,39 +56,42 @@ class Runs:
         self._client, self._experiment_id, self._state = client, experiment_id, state
         self._found: dict[str, list[Run]] = {}  # By key; those that no call has claimed yet.
         self.of_round: dict[int, Run] = {}
-        ours = f"tags.`{CAMPAIGN_TAG}` = '{state.facts['uid']}'"
+        ours = f"tags.`{CAMPAIGN_TAG}` = '{state.facts.uid}'"
         for run in client.search_runs([experiment_id], ours, max_results=10_000):
             self._found.setdefault(run.data.tags[KEY_TAG], []).append(run)
 
     def write(self) -> str | None:
-        """Returns the id of the current curve's run, if that has a point yet."""
+        """Write all curves and rounds. Returns the id of the current curve's run, if that has a point yet."""
         state, parents = self._state, {}
-        for curve in dict.fromkeys(point.round.curve for point in state.scored):
-            parents[curve] = self._write_curve(curve, state.points_on(curve)).info.run_id
-        for point in state.scored:
+        for curve in dict.fromkeys(point.round.curve for point in state.curve.scored):
+            parents[curve] = self._write_curve(curve, state.curve.points_on(curve)).info.run_id
+        for point in state.curve.scored:
             self.of_round[point.round.id] = self._write_round(point, parents[point.round.curve])
         self._settle_others()
-        return parents.get(state.curve or "")
+        return parents.get(state.curve.key or "")
 
     def _write_curve(self, curve: str, points: Sequence[Point]) -> Run:
         state, first = self._state, points[0].round
         tags = {DESCRIPTION: RETIRED, "mlflow.runColor": "#999999"}
-        if curve == state.curve:
-            gained = headline(state)
+        if curve == state.curve.key:
+            gained = headline(state.curve)
             sentences = [decide(state).sentence, gained.sentence if gained else ""]
             tags = {DESCRIPTION: "\n\n".join(map(markdown, sentences)), "mlflow.runColor": "#0072B2"}
             # From the batches, since the campaign file says only how the next will be chosen.
-            used = [batch.details["strategy"] for batch in state.batches if "strategy" in batch.details]
+            used = [batch.details.strategy for batch in state.labels.training_batches]
             tags["strategy"] = ", ".join(dict.fromkeys(used))
-        settings = {name: value for name, value in first.settings.items() if name not in OF_A_ROUND}
+        settings = {
+            name: value for name, value in first.settings.items() if name != "seed"
+        }  # Rounds may differ in it.
         series, params = metrics.measured(state, points), flat(settings, "model.")
-        extras = self._add_roi if curve == state.curve else None
+        extras = self._add_roi if curve == state.curve.key else None
         return self._write(curve, state.config.name, points, series, params, tags, extras)
 
     def _write_round(self, point: Point, parent_id: str) -> Run:
         round_ = point.round
         params = {"labels": str(round_.labels)} | flat(round_.settings, "model.")
-        params |= flat(round_.fingerprints, "data.") | flat(round_.training or {}, "training.")
+        params |= flat(round_.fingerprints, "data.") | flat(asdict(round_.spec), "spec.")
+        params |= flat(asdict(round_.training), "training.") if round_.training else {}
         tags = {PARENT: parent_id, DESCRIPTION: markdown(round_.promotion or "")}
         name = f"round {round_.number}"
         return self._write(round_key(round_), name, [point], metrics.of_round(point), params, tags)
@@ -111,7 +122,7 @@ class Runs:
             return run
 
         began, last = points[0].round.opened_at, points[-1].round
-        identity = {CAMPAIGN_TAG: self._state.facts["uid"], KEY_TAG: key}
+        identity = {CAMPAIGN_TAG: self._state.facts.uid, KEY_TAG: key}
         run = run or client.create_run(self._experiment_id, int(1000 * began), identity | tags, name)
         run_id = run.info.run_id
         client.set_terminated(run_id, end_time=int(1000 * (last.opened_at + last.seconds)))
@@ -129,7 +140,7 @@ class Runs:
     def _add_roi(self, run: Run) -> None:
         run_id = run.info.run_id
         logged = {metric.step for metric in self._client.get_metric_history(run_id, metrics.FORECAST)}
-        forecasts = self._metrics(metrics.forecasts(self._state, logged), self._state.points)
+        forecasts = self._metrics(metrics.forecasts(self._state, logged), self._state.curve.points)
         self._client.log_batch(run_id, forecasts, synchronous=True)
         with documents(self._state) as folder:
             files_at(self._client, run.info.artifact_uri).log_artifacts(str(folder))
@@ -148,7 +159,7 @@ class Runs:
         return [Metric(name, value, times[labels], labels) for (name, labels), value in series.items()]
 
     def _settle_others(self) -> None:
-        """The runs on earlier test sets stay as they are, but none may look current or running."""
+        """Mark the runs on earlier test sets, so that none looks current or running."""
         for run in (run for runs in self._found.values() for run in runs):
             if run.info.status == "RUNNING":
                 self._client.set_terminated(run.info.run_id)

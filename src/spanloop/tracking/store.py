@@ -7,10 +7,10 @@ from pathlib import Path
 
 from sqlalchemy import URL, make_url
 
-from spanloop.checkpoints import MANIFEST
+from spanloop.campaign.checkpoints import MANIFEST
 from spanloop.config import Config
-from spanloop.errors import InputError
-from spanloop.example import digest
+from spanloop.core.errors import InputError
+from spanloop.core.example import digest
 
 CAMPAIGN_TAG = "spanloop.campaign"  # On every run and model version: the uid that the ledger holds.
 ALIAS = "champion"
@@ -18,7 +18,7 @@ GLANCE_SECONDS = 0.5
 
 
 def weights(checkpoint: Path) -> str | None:
-    """Tells apart two trainings of one round. None: the checkpoint is not on this disk."""
+    """Digest a checkpoint, to tell two trainings of one round apart. None: it is not on this disk."""
     manifest = checkpoint / MANIFEST
     return digest(manifest.read_bytes())[:8] if manifest.exists() else None
 
@@ -54,16 +54,20 @@ class Store:
 
     @property
     def place(self) -> str:
-        """Fit to show: without credentials."""
+        """The address without credentials, fit to show."""
         return str(self.file or re.sub(r"(?<=://).*@|\?.*", "", self.uri))
 
     @property
+    def identity(self) -> str:
+        return digest(self.place, self.experiment)
+
+    @property
     def artifacts(self) -> Path | None:
-        """None: the server chooses."""
+        """The folder of its artifacts. None: the server chooses."""
         return self.file and self.file.with_suffix(".files")
 
     def glance(self, experiment_id: str, uid: str, model: str) -> str | None:
-        """Changes when someone deletes what the campaign wrote. None: there is no quick way to see."""
+        """Digest a quick look, which changes if what we wrote is deleted. None: there is no quick way."""
         if self.file and self.artifacts:
             found = self.file.stat() if self.file.exists() else None
             return digest(found and (found.st_size, found.st_mtime_ns), self.artifacts.exists())

@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 import httpx
 from pydantic import ValidationError
 
-from spanloop.errors import InputError
+from spanloop.core.errors import InputError
 from spanloop.labels.label_studio import replies
 from spanloop.labels.label_studio.replies import Reply
 

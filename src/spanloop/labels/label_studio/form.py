@@ -3,13 +3,13 @@
 from importlib.resources import files
 from typing import Any, NamedTuple
 
+from spanloop.core.errors import InputError
+from spanloop.core.example import Answer, Question
+from spanloop.core.label import Kind
+from spanloop.core.prediction import Span
 from spanloop.data import locate
-from spanloop.errors import InputError
-from spanloop.example import Answer, Question
-from spanloop.label import Kind
 from spanloop.labels.cards import Card
 from spanloop.labels.label_studio.replies import Annotation, Task
-from spanloop.reader.prediction import Span
 
 LABEL_CONFIG = files(__package__).joinpath("form.xml").read_text()
 NO_ANSWER, BAD_QUESTION = "No answer in passage", "Bad question"

@@ -4,12 +4,12 @@ import html
 
 from pydantic import BaseModel
 
-from spanloop.campaign import Campaign
+from spanloop.campaign import OpenCampaign
 from spanloop.labels.label_studio import form, replies
 from spanloop.labels.label_studio.client import Client
 from spanloop.ledger import Transaction, facts
+from spanloop.ledger.facts import Facts
 
-FACT = "label_studio"
 MAX_TITLE = 50
 HOW_TO = (
     "Mark the shortest part of the passage that answers the question. If a suggested answer is wrong, "
@@ -35,7 +35,7 @@ class SeenTask(BaseModel):
     annotations: dict[int, SeenAnnotation] = {}
 
 
-class Project(BaseModel):
+class SeenProject(BaseModel):
     """As it was last read. It is saved with the labels that came from it, and never ahead of the server."""
 
     id: int
@@ -44,18 +44,18 @@ class Project(BaseModel):
     tasks: dict[int, SeenTask] = {}
 
     def save(self, db: Transaction) -> None:
-        facts.put(db, FACT, self.model_dump(mode="json", exclude_defaults=True))
+        facts.update(db, Facts(label_studio=self.model_dump(mode="json", exclude_defaults=True)))
 
 
-def find_project(campaign: Campaign, client: Client) -> Project:
-    """Creates it if there is none, also when someone has deleted it."""
+def find_project(campaign: OpenCampaign, client: Client) -> SeenProject:
+    """Find the campaign's project, or create it if there is none or someone has deleted it."""
     with campaign.ledger.read() as db:
-        saved, uid = facts.get(db, FACT), facts.get(db, "uid")
-    project = Project.model_validate(saved) if saved else None
+        known = facts.read(db)
+    project = SeenProject.model_validate(known.label_studio) if known.label_studio else None
     found = project and client.project(project.id)
     if not (project and found and found.created_at == project.created_at):
-        found = _marked(client, campaign.config.name, uid)
-        project = Project(id=found.id, created_at=found.created_at)
+        found = _marked(client, campaign.config.name, known.uid)
+        project = SeenProject(id=found.id, created_at=found.created_at)
 
     instructions = campaign.config.labels.instructions
     if project.instructions != instructions:
@@ -71,7 +71,7 @@ def find_project(campaign: Campaign, client: Client) -> Project:
 
 
 def _marked(client: Client, name: str, uid: str) -> replies.Project:
-    """Titles are not unique, and a run may have died just after it created the project."""
+    """Find or create the project that bears this campaign's mark, which a killed run may have left."""
     mark = f"spanloop campaign {uid}"
     ours = [project for project in client.projects() if mark in (project.description or "")]
     if ours:

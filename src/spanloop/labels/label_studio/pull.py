@@ -1,20 +1,20 @@
 """Take in the annotations that were made, edited or deleted since the last look."""
 
-from spanloop.campaign import Campaign
-from spanloop.console import warn
-from spanloop.errors import InputError
-from spanloop.example import Question, digest
-from spanloop.label import standing
+from spanloop.campaign import OpenCampaign
+from spanloop.core.errors import InputError
+from spanloop.core.example import Question, digest
+from spanloop.core.label import current_labels
+from spanloop.core.reporting import warn
 from spanloop.labels.label_studio import form
 from spanloop.labels.label_studio.client import Client
-from spanloop.labels.label_studio.project import Project, SeenAnnotation, SeenTask
+from spanloop.labels.label_studio.project import SeenAnnotation, SeenProject, SeenTask
 from spanloop.labels.label_studio.replies import Annotation, Stamp, Task
 from spanloop.ledger import Transaction, batches, labels, pool, prices
 
 MAX_SECONDS = 600  # Label Studio's clock runs on while a tab is left open.
 
 
-def pull(campaign: Campaign, client: Client, project: Project) -> None:
+def pull(campaign: OpenCampaign, client: Client, project: SeenProject) -> None:
     """Brings `project` up to date. The server's time stamps are never compared with our clock."""
 
     def is_seen(stamp: Stamp) -> bool:
@@ -29,7 +29,7 @@ def pull(campaign: Campaign, client: Client, project: Project) -> None:
     # Deleting a task is tidying up: its labels stay.
     project.tasks = {stamp.id: project.tasks[stamp.id] for stamp in stamps if stamp.id in project.tasks}
     with campaign.ledger.write() as db:
-        prices.record(db, campaign.config.labels)
+        prices.record(db, campaign.config.labels.price)
         asked = {ask.question_id for ask in batches.all_asks(db)}
         for task in changed:
             question_id = pool.find(db, str(task.data.get("example_id")))
@@ -81,7 +81,7 @@ def _take(
         return
     seen.invalid = False
 
-    current = standing(labels.history(db, question_id))
+    current = current_labels(labels.history(db, question_id))
     elsewhere = any(label.annotator == seen.annotator and label.id != seen.label_id for label in current)
     if reading.kind == "skip" and elsewhere:  # They skip it because they have answered it before.
         return
@@ -103,6 +103,6 @@ def _take(
 
 
 def _withdraw(db: Transaction, question_id: int, seen: SeenAnnotation) -> None:
-    for label in standing(labels.history(db, question_id)):
+    for label in current_labels(labels.history(db, question_id)):
         if label.id == seen.label_id:
             labels.retract(db, label, ask_again=True)

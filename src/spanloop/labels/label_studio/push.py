@@ -4,21 +4,21 @@ Nothing here writes to the ledger: the next pull reads what arrived, so a crash 
 Nothing is deleted either, since someone may be working on it. A task is closed by leaving it no free place.
 """
 
-from spanloop.campaign import Campaign
-from spanloop.console import say
+from spanloop.campaign import OpenCampaign
+from spanloop.core.phrases import counted
+from spanloop.core.reporting import say
 from spanloop.labels import cards
 from spanloop.labels.handout import handout
 from spanloop.labels.label_studio import form
 from spanloop.labels.label_studio.client import PAGE, Client
-from spanloop.labels.label_studio.project import Project, SeenTask
+from spanloop.labels.label_studio.project import SeenProject, SeenTask
 from spanloop.ledger import batches, labels
-from spanloop.phrases import counted
 
 MAX_NAMED = 10
 
 
-def push(campaign: Campaign, client: Client, project: Project) -> str | None:
-    """Returns a sentence for `status` while questions are open again because of invalid annotations."""
+def push(campaign: OpenCampaign, client: Client, project: SeenProject) -> str | None:
+    """Open and close tasks. Returns a sentence for `status` if invalid annotations reopened questions."""
     with campaign.ledger.read() as db:
         people = handout(db, campaign.config)
         retracted = {label.replaces for label in labels.history(db) if label.kind == "retract"}
@@ -48,10 +48,12 @@ def push(campaign: Campaign, client: Client, project: Project) -> str | None:
         for task_id, task in project.tasks.items()
         if task.question_id in people and any(seen.invalid for seen in task.annotations.values())
     ]
-    listed = ", ".join(invalid[:MAX_NAMED]) + ", ..." * (len(invalid) > MAX_NAMED)
+    listed = ", ".join(invalid[:MAX_NAMED])
+    if len(invalid) > MAX_NAMED:
+        listed += ", ..."
     return f"Asked again because of invalid annotations in Label Studio: task {listed}." if invalid else None
 
 
 def _is_spoiled(task: SeenTask, retracted: set[int | None]) -> bool:
-    """Label Studio never shows a person a task again, so asking again takes a new one."""
+    """Does asking again take a new task? Label Studio never shows a person the same one twice."""
     return any(seen.invalid or seen.label_id in retracted for seen in task.annotations.values())

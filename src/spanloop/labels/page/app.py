@@ -13,14 +13,15 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import AfterValidator, BaseModel, Field
 
 from spanloop.augment.vocabulary import QUESTION_WORDS, STOP_WORDS
-from spanloop.campaign import Campaign
-from spanloop.errors import InputError, SpanloopError
-from spanloop.events import announce_if_labelled
+from spanloop.campaign import OpenCampaign
+from spanloop.campaign.events import announce_if_labelled
+from spanloop.core.errors import InputError, SpanloopError
 from spanloop.labels import cards, review
 from spanloop.labels.cards import Card, Id, Submission
 from spanloop.labels.names import annotator_name
 from spanloop.labels.page.guard import Guard
 from spanloop.labels.queue import Queue, Turn
+from spanloop.ledger import labels
 
 STATIC = Path(__file__).parent / "static"
 T = TypeVar("T")
@@ -54,11 +55,9 @@ class Search(Person):
     offset: int = Field(0, ge=0)
 
 
-def create_app(campaign: Campaign, token: str) -> FastAPI:
+def create_app(campaign: OpenCampaign, token: str) -> FastAPI:
     queue = Queue(campaign)
-    writer = ThreadPoolExecutor(
-        1
-    )  # First come, first served; SQLite's own waiting is neither fair nor quick.
+    writer = ThreadPoolExecutor(1)  # First come, first served; SQLite's waiting is neither fair nor quick.
     index = (STATIC / "index.html").read_text(encoding="utf-8").replace("TOKEN", token)
     app = FastAPI(openapi_url=None)
     app.add_middleware(Guard, token=token)
@@ -76,7 +75,7 @@ def create_app(campaign: Campaign, token: str) -> FastAPI:
     @app.post("/api/hello")
     def hello(body: Person) -> dict[str, Any]:
         with campaign.ledger.read() as db:  # "ana" must not be the second person on a question of Ana's.
-            known = {name.casefold(): name for name in review.annotators(db)}
+            known = {name.casefold(): name for name in labels.annotators(db)}
         return {
             "annotator": known.get(body.annotator.casefold(), body.annotator),
             "campaign": campaign.config.name,

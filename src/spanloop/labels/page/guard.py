@@ -10,7 +10,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from spanloop.config import Config
-from spanloop.errors import InputError
+from spanloop.core.errors import InputError
 
 MAX_BODY = 10_000
 HEADERS = {

@@ -6,14 +6,14 @@ from ipaddress import ip_address
 
 import uvicorn
 
-from spanloop.campaign import Campaign
-from spanloop.console import say, warn
-from spanloop.errors import InputError
+from spanloop.campaign import OpenCampaign
+from spanloop.core.errors import InputError
+from spanloop.core.reporting import say, warn
 from spanloop.labels.page.app import create_app
 from spanloop.labels.page.guard import page_token
 
 
-def serve(campaign: Campaign, host: str, port: int) -> None:
+def serve(campaign: OpenCampaign, host: str, port: int) -> None:
     token = page_token(campaign.config)
     app = create_app(campaign, token)
     with _listen(host, port) as listener:

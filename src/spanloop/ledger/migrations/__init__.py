@@ -8,8 +8,8 @@ from alembic.script import ScriptDirectory
 from filelock import FileLock
 from sqlalchemy import Engine, text
 
-from spanloop.errors import InputError
-from spanloop.example import short_hash
+from spanloop.core.errors import InputError
+from spanloop.core.example import short_hash
 
 
 def alembic_config() -> Config:

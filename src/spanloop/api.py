@@ -1,0 +1,102 @@
+"""Drive a campaign from Python. docs/python.md shows how."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from spanloop.campaign import OpenCampaign, open_campaign
+from spanloop.campaign.status import Status, status
+from spanloop.config import FILE_NAME, load_config
+from spanloop.core.errors import InputError
+from spanloop.core.example import Answer, Question
+from spanloop.core.reporting import Reporter, reporting_to, warn
+
+if TYPE_CHECKING:
+    from spanloop.labels.submitting import Submitted
+    from spanloop.steps.answering import Model
+
+
+class Campaign:
+    """A campaign, given by its file or by the folder that holds its `spanloop.yaml`.
+
+    Every call reads the file and the ledger anew, and holds nothing open afterwards. Nothing is printed
+    but by the `reporter`. A mistake in the settings, the data or the arguments raises InputError.
+
+    Methods import what they need when they are called, so that `spanloop status` starts quickly.
+    """
+
+    def __init__(self, path: str | os.PathLike[str] = FILE_NAME, *, reporter: Reporter | None = None) -> None:
+        self.file = load_config(Path(path, FILE_NAME) if os.path.isdir(path) else path).file
+        self.reporter = reporter or Reporter()
+
+    def __repr__(self) -> str:
+        return f"Campaign({str(self.file)!r})"
+
+    @classmethod
+    def create(
+        cls, folder: str | os.PathLike[str], pool: Any, *, reporter: Reporter | None = None, **settings: Any
+    ) -> "Campaign":
+        """Write a new campaign into a folder. `settings` are any keys of the campaign file.
+
+        Wherever the file takes a path to data, a pandas frame, a `datasets` object or a list will do too.
+        """
+        from spanloop.steps.new_campaign import create_campaign
+
+        with reporting_to(reporter or Reporter()):
+            return cls(create_campaign(Path(folder), {"pool": pool, **settings}), reporter=reporter)
+
+    def run(self, rounds: int | None = None) -> Status:
+        """Advance until the campaign stops or waits for people, or by so many rounds.
+
+        Inside a Prefect flow it runs as a subflow. Raises Busy if another run is at work.
+        """
+        from spanloop.flows.launch import launch
+
+        with self._open(create=True) as campaign:
+            launch(campaign, rounds)
+            return status(campaign.state())
+
+    def status(self, *, target_f1: float | None = None, budget: float | None = None) -> Status:
+        """Say where it stands, and what a `target_f1` would cost or a further `budget` would buy."""
+        with self._open() as campaign:
+            try:
+                state = campaign.state(look_at_files=True)
+            except InputError as error:  # The ledger can be read where the data files are not.
+                state = campaign.state()
+                if state.facts.files is None:
+                    raise
+                warn(f"{error}. The next run needs it.")
+            if state.facts.fault:
+                warn(f"The last scheduled run failed: {state.facts.fault}")
+            return status(state, target_f1, budget)
+
+    def pending(self, annotator: str | None = None) -> list[Question]:
+        """List the questions that wait for people, without those that this `annotator` has answered."""
+        from spanloop.labels.submitting import pending_questions
+
+        with self._open() as campaign:
+            return pending_questions(campaign, annotator)
+
+    def submit(self, answers: Mapping[str, str | Answer | None], annotator: str) -> "Submitted":
+        """Store a person's answers by question id. None says that the context has no answer.
+
+        If any answer cannot be used, none is stored.
+        """
+        from spanloop.labels.submitting import submit_answers
+
+        with self._open() as campaign:
+            return submit_answers(campaign, answers, annotator)
+
+    def champion(self) -> "Model":
+        """Load the model to serve. If its files are missing, it is trained again from the ledger."""
+        from spanloop.steps.answering import load_champion
+
+        with self._open() as campaign:
+            return load_champion(campaign, self.reporter)
+
+    @contextmanager
+    def _open(self, create: bool = False) -> Iterator[OpenCampaign]:
+        with reporting_to(self.reporter), open_campaign(self.file, create) as campaign:
+            yield campaign

@@ -1,0 +1,85 @@
+"""What is left of the budget, and what further labels will cost."""
+
+import math
+import sys
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from spanloop.campaign.spending import Cost
+from spanloop.config import Labels, Stop
+from spanloop.core.phrases import duration, money
+from spanloop.core.price import Price
+
+Limit = Literal["max_labels", "max_cost"]
+
+
+class Room(NamedTuple):
+    labels: int
+    limit: Limit | None  # The key under `stop` that sets it. None: there is no limit.
+
+
+@dataclass(frozen=True)
+class Budget:
+    stop: Stop
+    settings: Labels
+    price: Price
+    spent: Cost
+    reserved: int = 0  # The most labels that the open questions may still take.
+    round_seconds: float = 0  # The compute time of the last round.
+
+    @property
+    def left(self) -> int:
+        """The labels that the limits still pay for. Answers to open questions come out of these."""
+        return self._labels_within(0, 0).labels
+
+    @property
+    def is_spent(self) -> bool:
+        """Is a limit reached? Then not even open questions are handed out."""
+        return self.left == 0
+
+    @property
+    def room(self) -> Room:
+        """The labels left for new questions, once the open ones and a round of training are paid for."""
+        return self._labels_within(self.reserved, self.price.of_compute(self.round_seconds))
+
+    def _labels_within(self, labels_set_aside: int, money_set_aside: float) -> Room:
+        allowed: dict[Limit, int] = {}
+        if self.stop.max_labels is not None:
+            allowed["max_labels"] = self.stop.max_labels - self.spent.labels
+        if self.stop.max_cost is not None and self.next_label:
+            money_left = self.stop.max_cost - (self.spent.total or 0) - money_set_aside
+            allowed["max_cost"] = labels_for(money_left, self.next_label)
+        rooms = [Room(max(labels - labels_set_aside, 0), limit) for limit, labels in allowed.items()]
+        return min(rooms, key=lambda room: room.labels, default=Room(sys.maxsize, None))
+
+    def affordable(self, questions: int) -> int:
+        """Cut a batch to the size that fits the limits, even if every pair of people needs a third."""
+        labels = self.room.labels
+        questions = min(questions, labels)
+        while questions + 2 * self.second_opinions(questions) > labels:
+            questions -= 1
+        return questions
+
+    def second_opinions(self, questions: int) -> int:
+        """How many questions of a batch of this size go to two people."""
+        return round(self.settings.overlap * questions) if self.settings.asks_people else 0
+
+    @property
+    def pace(self) -> float:
+        """The seconds that the next label is expected to take."""
+        return self.spent.pace or self.price.seconds_per_label
+
+    @property
+    def next_label(self) -> float | None:
+        """What the next label is expected to cost. None: labels are not priced."""
+        return self.price.of_work(1, self.pace) if self.price.covers_labels else None
+
+    def quote(self, labels: int) -> str:
+        """Say what so many more labels will take, such as "60 USD, about 1.5 hours"."""
+        cost = money(None if self.next_label is None else self.next_label * labels, self.settings.currency)
+        return f"{cost}, about {duration(labels * self.pace)}" if self.settings.is_timed else cost
+
+
+def labels_for(amount: float, price: float) -> int:
+    """Count the whole labels that an amount buys. 0.9 buys three at 0.3, whatever floating point says."""
+    return math.floor(amount / price + 1e-6)

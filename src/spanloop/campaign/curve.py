@@ -1,0 +1,135 @@
+"""The part of the state that holds the rounds and their scores."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from spanloop.campaign.evaluation_sets import EvaluationSet, score
+from spanloop.campaign.spending import Cost, Spending
+from spanloop.config import Config
+from spanloop.core.example import TEST, digest
+from spanloop.ledger import Transaction, rounds
+from spanloop.ledger.facts import Promotion
+from spanloop.ledger.rounds import Round, Score
+
+
+@dataclass(frozen=True)
+class Point:
+    """A finished round."""
+
+    round: Round
+    scores: dict[str, Score]  # By set. A set that came later has none.
+    cost: Cost  # Of the campaign up to this round.
+
+    @property
+    def labels(self) -> int:
+        return self.round.labels
+
+    @property
+    def f1(self) -> float:
+        return self.scores[TEST].f1
+
+
+@dataclass(frozen=True)
+class CurveState:
+    settings: dict[str, Any]  # See `curve_settings`.
+    sets: dict[str, EvaluationSet]
+    rounds: list[Round]  # Of all curves.
+    scores: dict[int, dict[str, Score]]  # By round id and set.
+    rescored: list[tuple[int, EvaluationSet]]  # Scores that the ledger has against older test labels.
+    scored: list[Point]  # Every round, of any curve, that has answered the current test set.
+    promotion: Promotion | None
+
+    @cached_property
+    def key(self) -> str | None:
+        """Names the current curve. Other settings or another test set start another. None: no test set."""
+        if TEST not in self.sets:
+            return None
+        return digest(sorted(self.settings.items()), self.sets[TEST].identity)
+
+    @cached_property
+    def latest(self) -> Round | None:
+        """The current curve's last round, finished or not."""
+        return next((round_ for round_ in reversed(self.rounds) if round_.curve == self.key), None)
+
+    @cached_property
+    def next_number(self) -> int:
+        return max((round_.number for round_ in self.rounds if round_.training), default=0) + 1
+
+    @cached_property
+    def points(self) -> list[Point]:
+        """The current curve."""
+        return self.points_on(self.key)
+
+    def points_on(self, curve: str | None) -> list[Point]:
+        """List a curve's points by rising labels. A round that was redone after corrections gives way."""
+        points: list[Point] = []
+        for point in self.scored:
+            if point.round.curve == curve:
+                points = [earlier for earlier in points if earlier.labels < point.labels] + [point]
+        return points
+
+    @cached_property
+    def scores_key(self) -> str:
+        """A digest that changes with any score."""
+        versions = (
+            (round_id, name, self.sets[name].version)
+            for round_id, names in self.scores.items()
+            for name in names
+        )
+        return digest(*versions)
+
+    @cached_property
+    def champion(self) -> Round | None:
+        champion_id = self.promotion.round_id if self.promotion else None
+        return next((round_ for round_ in self.rounds if round_.id == champion_id), None)
+
+    @cached_property
+    def champion_point(self) -> Point | None:
+        """None also while the champion has not answered the current test set."""
+        return next((point for point in self.scored if point.round == self.champion), None)
+
+    def round(self, round_id: int) -> Round:
+        return next(round_ for round_ in self.rounds if round_.id == round_id)
+
+
+def curve_settings(config: Config) -> dict[str, Any]:
+    """Collect the keys that make one model's score comparable with the next one's.
+
+    Stored curves are named by their digest, so a new key must be absent here until the user sets it.
+    """
+    settings = config.model.model_dump(exclude={"device"}, exclude_none=True)
+    if config.augment.eda:
+        settings["eda"] = config.augment.eda.model_dump(mode="json")
+    return settings
+
+
+def read_curve(
+    db: Transaction,
+    config: Config,
+    all_rounds: list[Round],
+    sets: dict[str, EvaluationSet],
+    spending: Spending,
+    promotion: Promotion | None,
+) -> CurveState:
+    """Read the rounds' scores. Where a set's labels have changed, the stored answers are scored anew."""
+    stored = rounds.scores(db)
+    scores: dict[int, dict[str, Score]] = {}
+    rescored = []
+    for name, test_set in sets.items():
+        examples = None
+        for round_ in all_rounds:
+            if (round_.id, test_set.identity) not in stored:
+                continue
+            version, found = stored[round_.id, test_set.identity]
+            if version != test_set.version:
+                examples = examples or test_set.examples(db)
+                found = score(examples, rounds.predictions(db, round_.id, test_set.identity))
+                rescored.append((round_.id, test_set))
+            scores.setdefault(round_.id, {})[name] = found
+    scored = [
+        Point(round_, scores[round_.id], spending.until(round_.opened_at))
+        for round_ in all_rounds
+        if TEST in scores.get(round_.id, {})
+    ]
+    return CurveState(curve_settings(config), sets, all_rounds, scores, rescored, scored, promotion)

@@ -1,0 +1,160 @@
+"""Buy more training labels or stop, with the reason in plain sentences."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from spanloop.campaign.budget import Budget
+from spanloop.campaign.curve import Point
+from spanloop.campaign.new_data import probe_to_ask, smallest_probe
+from spanloop.campaign.state import State
+from spanloop.campaign.stop_rules import REOPENING, StopRule, largest_gain, next_batch, stop_rule
+from spanloop.campaign.verdicts import Verdict, verdict
+from spanloop.core.example import TEST
+from spanloop.core.phrases import counted, money
+from spanloop.forecast.curve import Forecast
+
+
+@dataclass(frozen=True)
+class Decision:
+    rule: StopRule | None  # None: go on.
+    batch: int  # The questions to ask next; 0 at a stop.
+    sentence: str
+    verdicts: dict[str, Verdict]
+
+
+@lru_cache(maxsize=1)  # Fitting the curves is slow, and several callers ask about one state.
+def decide(state: State) -> Decision:
+    points, stop = state.curve.points, state.config.stop
+    verdicts = {name: found for name in state.curve.sets if (found := verdict_on(state, name, points))}
+    rule = stop_rule(stop, points[-1].f1 if points else None, verdicts, state.pool, state.budget)
+    batch = 0 if rule else next_batch(state.pool, state.budget)
+    sentences = [
+        _why_stop(state, verdicts, rule) if rule else _why_go_on(state.budget, verdicts, batch),
+        *_saturated_sets(verdicts, rule),
+        _too_small(state, verdicts[TEST]) if TEST in verdicts else None,
+        _new_questions(state) if rule in REOPENING else None,
+    ]
+    return Decision(rule, batch, " ".join(filter(None, sentences)), verdicts)
+
+
+def verdict_on(state: State, name: str, points: Sequence[Point]) -> Verdict | None:
+    """Judge one of the campaign's sets by these points of its curve."""
+    probe = next((batch.details for batch in state.labels.probes if batch.details.set == name), None)
+    return verdict(name, points, state.config.stop, len(state.labels.training) + state.pool.remaining, probe)
+
+
+def ranged(gain: Forecast) -> str:
+    return f"{gain.value:z.1f} F1 ({gain.low:z.1f} to {gain.high:z.1f})"
+
+
+def _why_stop(state: State, verdicts: dict[str, Verdict], rule: StopRule) -> str:
+    stop = state.config.stop
+    watched = [verdict for verdict in verdicts.values() if verdict.watched]
+    names = " and ".join(verdict.name for verdict in watched)
+    if rule == "target_f1":
+        return f"Stop: F1 {state.curve.points[-1].f1:.1f} meets target_f1 ({stop.target_f1:g})."
+    if rule == "pool":
+        return _pool_is_empty(state)
+    if rule == "saturation":
+        assert stop.saturation
+        return (
+            f"Stop: saturation. F1 on {names} is likely at {100 * stop.saturation:g}% or more of what "
+            f"the remaining {counted(state.pool.remaining, 'question')} would bring it to."
+        )
+    if rule == "min_gain":
+        gain = largest_gain(watched)
+        assert gain
+        return (
+            f"Stop: the next 100 labels should add {gain.value:z.2f} F1 ({gain.low:z.2f} to "
+            f"{gain.high:z.2f}) on {names}, less than min_gain ({stop.min_gain:g})."
+        )
+    return _limit_is_reached(state, verdicts.get(TEST), rule)
+
+
+def _pool_is_empty(state: State) -> str:
+    pool = state.pool
+    if not pool.free and not state.labels.asks:
+        return "Stop: no question is left to ask, as all of the pool overlaps a test set (see holdout.by)."
+    capped = " that per_context and max_contexts allow" if pool.free > pool.arrived else ""
+    earlier = "earlier " if pool.arrived else ""
+    return f"Stop: the pool is exhausted; every {earlier}question{capped} has been asked."
+
+
+def _limit_is_reached(state: State, test: Verdict | None, limit: StopRule) -> str:
+    spent = state.budget.spent
+    if limit == "max_cost":
+        used = f"{money(spent.total, state.config.labels.currency)} spent"
+    else:
+        used = f"{counted(spent.labels, 'label')} bought"
+    if state.labels.pending:
+        used += f", {counted(state.labels.pending, 'question')} open"
+    sentence = f"Stop: {limit} ({getattr(state.config.stop, limit):,.10g}) is reached, with {used}."
+    more = min(state.pool.batch_size, state.pool.remaining)
+    if test and (gain := test.gain(more)):
+        sentence += (
+            f" Another {counted(more, 'label')} ({state.budget.quote(more)}) should add {ranged(gain)}."
+        )
+    return sentence
+
+
+def _why_go_on(budget: Budget, verdicts: dict[str, Verdict], batch: int) -> str:
+    labels = batch + budget.second_opinions(batch)
+    offer = f"Continue: {counted(labels, 'more label')} ({budget.quote(labels)})"
+    gains = {name: verdict.gain(batch) for name, verdict in verdicts.items() if verdict.watched}
+    known = {name: gain for name, gain in gains.items() if gain}
+    if not gains or len(known) < len(gains):
+        return f"{offer}. It is too early to forecast what they will add."
+    name = max(known, key=lambda name: known[name].value)
+    where = "" if name == TEST else f" on {name}"
+    return f"{offer} should add {ranged(known[name])}{where}."
+
+
+def _saturated_sets(verdicts: dict[str, Verdict], rule: StopRule | None) -> list[str]:
+    """Name the saturated sets, other than those that have just stopped the campaign."""
+    sentences = []
+    for name, found in verdicts.items():
+        if found.saturated_at is not None and not (found.watched and rule == "saturation"):
+            title = "The test set" if name == TEST else f"Unseen set {name}"
+            sentences.append(f"{title} saturated at {counted(found.saturated_at, 'label')}.")
+    return sentences
+
+
+def _too_small(state: State, test: Verdict) -> str | None:
+    """Say so if the test set cannot show the difference that the decision turns on."""
+    points, size, target = state.curve.points, state.curve.sets[TEST].size, state.config.stop.target_f1
+    last = points[-1].scores[TEST]
+    if target is not None and last.summary["f1_low"] < target <= last.f1:
+        error, stake = last.f1 - last.summary["f1_low"], max(last.f1 - target, 1)
+        doubt = f"F1 may be as low as {last.f1 - error:.1f}"
+    elif doubling := test.gain(points[-1].labels):
+        change = np.subtract(last.resamples, points[-2].scores[TEST].resamples)
+        error, stake = 1.96 * float(change.std()), max(doubling.value, 1)
+        doubt = (
+            f"twice the labels should add {doubling.value:z.1f} F1, and it shows no gain below {error:.1f}"
+        )
+    else:
+        return None
+    if error <= stake:
+        return None
+    needed = 50 * math.ceil(size * (error / stake) ** 2 / 50)  # The error falls with the size's root.
+    advice = f"It has {size:,} questions and needs about {needed:,}."
+    return f"The test set is too small to be sure: {doubt}. {advice}"
+
+
+def _new_questions(state: State) -> str | None:
+    """Say why the questions that have arrived do not reopen the campaign."""
+    stop, pool, probes = state.config.stop, state.pool, state.labels.probes
+    if not pool.arrived:
+        return None
+    if not pool.unexamined:
+        return probes[-1].details.reason if probes else None
+    new, least = counted(pool.unexamined, "new question"), smallest_probe(stop, pool)
+    if pool.unexamined < least:
+        return f"The pool has {new}; a sample is checked once there are {least}."
+    if not probe_to_ask(stop, pool, state.budget):
+        return f"The pool has {new}, but the budget has no room to check them."
+    return None

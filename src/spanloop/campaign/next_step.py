@@ -1,0 +1,117 @@
+"""What a campaign has to do next. Each step of the flow asks one of these questions before it acts."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from spanloop.campaign.curve import CurveState
+from spanloop.campaign.decision import decide
+from spanloop.campaign.holdout import holdout_to_ask
+from spanloop.campaign.new_data import probe_to_ask
+from spanloop.campaign.state import State
+from spanloop.campaign.stop_rules import REOPENING
+from spanloop.core.example import TEST
+from spanloop.ledger import rounds
+from spanloop.ledger.batches import Batch, ProbeDetails, Role
+
+
+class Step(Enum):
+    TAKE_IN = auto()
+    CHECK_MODEL = auto()
+    FINE_TUNE = auto()
+    EVALUATE = auto()
+    PROMOTE = auto()
+    JUDGE_PROBE = auto()
+    SAMPLE = auto()
+    REQUEST_LABELS = auto()
+    WAIT = auto()
+    STOP = auto()
+
+
+@dataclass(frozen=True)
+class Purchase:
+    """A batch of labels to get: for the test set, for a probe of new data, or for training."""
+
+    role: Role
+    questions: int
+
+
+def next_step(state: State) -> Step:
+    """Find the first step that has work. What is bought already is learned from before more is bought."""
+    if state.new_data:
+        return Step.TAKE_IN
+    if state.checkpoint_answers is None and TEST in state.curve.sets and not state.labels.open_batch:
+        return Step.CHECK_MODEL
+    if round_is_due(state):
+        return Step.FINE_TUNE
+    if sets_to_evaluate(state):
+        return Step.EVALUATE
+    if champion_is_stale(state.curve):
+        return Step.PROMOTE
+    if probe_to_judge(state):
+        return Step.JUDGE_PROBE
+    if state.labels.open_batch:
+        waits = state.config.labels.asks_people and not state.batch_is_done
+        return Step.WAIT if waits else Step.REQUEST_LABELS
+    return Step.SAMPLE if next_purchase(state) else Step.STOP
+
+
+def is_idle(state: State) -> bool:
+    return next_step(state) in (Step.WAIT, Step.STOP)
+
+
+def round_is_due(state: State) -> bool:
+    """Is there a round to train: one that was cut off, round 0, or one on labels that no round has had?"""
+    latest, labels = state.curve.latest, state.labels
+    if latest and TEST not in state.curve.scores.get(latest.id, {}):
+        return latest.training is None
+    if labels.open_batch or TEST not in state.curve.sets or _test_questions_to_ask(state):
+        return False
+    if latest is None:
+        return bool(state.checkpoint_answers or labels.training)
+    return bool(labels.training) and latest.basis != rounds.basis(labels.training_ids)
+
+
+def sets_to_evaluate(state: State) -> list[str]:
+    """Name the sets that the latest model has to answer. A set that came later waits for an open batch."""
+    latest = state.curve.latest
+    if latest is None or latest.training is None:
+        return []
+    answered = state.curve.scores.get(latest.id, {})
+    if TEST in answered and (state.labels.open_batch or _test_questions_to_ask(state)):
+        return []
+    return [name for name in state.curve.sets if name not in answered]
+
+
+def champion_is_stale(curve: CurveState) -> bool:
+    """Has any score changed since the champion was chosen?"""
+    return bool(curve.scored) and (curve.promotion is None or curve.promotion.scores != curve.scores_key)
+
+
+def probe_to_judge(state: State) -> Batch[ProbeDetails] | None:
+    """Find a labelled sample of new questions that the champion has not been judged on."""
+    if state.labels.open_batch or state.curve.champion_point is None:
+        return None
+    return next((batch for batch in state.labels.probes if batch.details.worse is None), None)
+
+
+def next_purchase(state: State) -> Purchase | None:
+    """Choose the labels to get: the open batch, or else a new one. None: the campaign stops."""
+    if batch := state.labels.open_batch:
+        return Purchase(batch.role, batch.size)
+    if questions := _test_questions_to_ask(state):
+        return Purchase("test", questions)
+    if TEST not in state.curve.sets:
+        return None
+    decision = decide(state)
+    if decision.rule is None:
+        return Purchase("train", decision.batch)
+    if decision.rule in REOPENING and (
+        questions := probe_to_ask(state.config.stop, state.pool, state.budget)
+    ):
+        return Purchase("probe", questions)
+    return None
+
+
+def _test_questions_to_ask(state: State) -> int:
+    test_set = state.curve.sets.get(TEST)
+    return holdout_to_ask(state.config.holdout, test_set, state.labels, state.pool, state.budget)

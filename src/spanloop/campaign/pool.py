@@ -1,0 +1,39 @@
+"""The part of the state that says what is left to ask."""
+
+from dataclasses import dataclass
+
+from spanloop.config import Config, Sampling
+from spanloop.core.example import digest
+from spanloop.ledger import Transaction, pool
+from spanloop.ledger.facts import Facts
+
+
+@dataclass(frozen=True)
+class PoolState:
+    free: int  # Questions that are neither asked nor test data.
+    batch_size: int
+    # Questions that came after the campaign had stopped are not trained on until a probe admits them.
+    arrived: int = 0
+    unexamined: int = 0  # Of those that arrived, the ones that no probe was drawn from.
+    exhausted: bool = False  # The caps under `sampling` leave nothing to ask.
+
+    @property
+    def remaining(self) -> int:
+        """The questions that a training batch may still take."""
+        return 0 if self.exhausted else self.free - self.arrived
+
+
+def read_pool(db: Transaction, config: Config, facts: Facts) -> PoolState:
+    arrivals = facts.rest if config.stop.probe else None
+    return PoolState(
+        free=pool.count_free(db),
+        batch_size=config.sampling.batch_size(facts.pool_at_start),
+        arrived=pool.count_free(db, arrivals.admitted) if arrivals else 0,
+        unexamined=pool.count_free(db, arrivals.examined) if arrivals else 0,
+        exhausted=facts.exhausted == sampling_key(facts, config.sampling),
+    )
+
+
+def sampling_key(facts: Facts, sampling: Sampling) -> str:
+    """Digest all that could let a sampler find questions again, after it has found none."""
+    return digest(facts.files, sampling.per_context, sampling.max_contexts)

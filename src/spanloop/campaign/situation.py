@@ -1,0 +1,86 @@
+"""Whether a campaign is ready, waiting or stopped, why, and what its user should do next."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from spanloop.campaign.decision import decide
+from spanloop.campaign.labels import is_overdue
+from spanloop.campaign.next_step import Step, next_purchase, next_step
+from spanloop.campaign.state import State
+from spanloop.core.phrases import counted, duration
+from spanloop.ledger.batches import BatchProgress
+
+Activity = Literal["ready", "waiting_for_labels", "stopped"]
+
+_WHY_READY = {
+    Step.TAKE_IN: "The data files are new or have changed.",
+    Step.CHECK_MODEL: "The model has not been run yet.",
+    Step.REQUEST_LABELS: "The batch is ready.",
+    Step.FINE_TUNE: "A round is to be trained.",
+    Step.EVALUATE: "A model is to be evaluated.",
+    Step.PROMOTE: "Scores have changed, and the champion is to be chosen again.",
+    Step.JUDGE_PROBE: "A sample of new questions is to be scored.",
+}
+_WHY_SAMPLE = {
+    "test": "Test questions are to be labelled.",
+    "probe": "New questions have arrived, and a sample of them is to be checked.",
+}
+_TO_GO_ON = {
+    "max_labels": "raise stop.max_labels",
+    "max_cost": "raise stop.max_cost",
+    "target_f1": "raise stop.target_f1",
+    "min_gain": "lower stop.min_gain",
+    "saturation": "set stop.saturation to off",
+    "pool": "add questions to the pool",
+}
+
+
+@dataclass(frozen=True)
+class Situation:
+    state: Activity
+    reason: str
+    next: str
+
+
+def situation(state: State) -> Situation:
+    step = next_step(state)
+    if step is Step.WAIT and state.labels.open_batch:
+        return _waiting(state, state.labels.open_batch)
+    if step is Step.STOP:
+        return _stopped(state)
+    if step is Step.SAMPLE and (purchase := next_purchase(state)):
+        reason = decide(state).sentence if purchase.role == "train" else _WHY_SAMPLE[purchase.role]
+    else:
+        reason = _WHY_READY[step]
+    return Situation("ready", reason, "Go on with `spanloop run`.")
+
+
+def _stopped(state: State) -> Situation:
+    decision = decide(state)
+    how = _TO_GO_ON[decision.rule or "pool"]
+    if decision.rule == "pool" and state.pool.arrived:
+        how = "set stop.probe to 0, which takes the new questions unchecked"
+    advice = f"To go on, {how}."
+    if state.curve.champion:
+        advice = f"Use the model with `spanloop predict`, or see the charts with `spanloop ui`. {advice}"
+    return Situation("stopped", decision.sentence, advice)
+
+
+def _waiting(state: State, batch: BatchProgress) -> Situation:
+    settings = state.config.labels
+    purpose = {"train": f"round {batch.round}", "test": "the test set", "probe": "a check of new questions"}
+    done = f"{batch.done:,} of {counted(batch.size, 'question')}"
+    reason = f"Waiting for labels: {done} for {purpose[batch.role]} are done."
+    if is_overdue(batch, settings, state.now):
+        reason += f" The deadline has passed, but less than {settings.min_done:.0%} is done."
+    elif settings.deadline:
+        left = duration(batch.opened_at + settings.deadline.total_seconds() - state.now)
+        reason += f" In {left}, {settings.min_done:.0%} will do."
+    if settings.source == "label-studio":
+        if state.facts.label_studio_fault:
+            reason += f" {state.facts.label_studio_fault}"
+        return Situation(
+            "waiting_for_labels", reason, "Label them in Label Studio, then `spanloop run` again."
+        )
+    how = "Label them with `spanloop annotate`, or `spanloop export batch.xlsx --pending` and `import`"
+    return Situation("waiting_for_labels", reason, f"{how}. Then `spanloop run` again.")

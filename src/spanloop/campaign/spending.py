@@ -1,0 +1,104 @@
+"""What a campaign has spent, and on what."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from spanloop.core.label import Label
+from spanloop.core.price import Price
+
+ITEMS = ("test", "training", "overlap", "skipped", "compute")
+
+
+@dataclass(frozen=True, slots=True)
+class Charge:
+    at: float
+    item: str
+    amount: float
+    seconds: float  # Of an annotator.
+    is_label: bool  # A label bought, and not just time spent.
+
+
+@dataclass(frozen=True)
+class Cost:
+    items: dict[str, float] | None  # By ITEMS. None: not priced.
+    labels: int  # Bought.
+    seconds: float  # Of annotators.
+
+    @property
+    def total(self) -> float | None:
+        return None if self.items is None else round(sum(self.items.values()), 6)
+
+    @property
+    def pace(self) -> float | None:
+        """Seconds for a label, with the time lost on skips and corrections."""
+        return self.seconds / self.labels if self.labels else None
+
+
+class Spending:
+    def __init__(
+        self,
+        history: Sequence[Label],
+        test_questions: Collection[int],
+        compute: Sequence[tuple[float, float]],
+        prices: Sequence[Price],
+    ) -> None:
+        """Price all that was done. `compute` holds when each piece of computing began, and its seconds."""
+        self.prices = prices
+        self._label_prices = [price for price in prices if price.covers_labels]
+        self._compute_prices = [price for price in prices if price.compute_per_hour is not None]
+        self._charges = self._label_charges(history, test_questions) + [
+            Charge(at, "compute", self._compute_cost(at, seconds), 0, False) for at, seconds in compute
+        ]
+        self.so_far = self.until(math.inf)
+
+    def until(self, moment: float) -> Cost:
+        charges = [charge for charge in self._charges if charge.at <= moment]
+        items = {item: round(math.fsum(c.amount for c in charges if c.item == item), 6) for item in ITEMS}
+        return Cost(
+            items if self._label_prices or self._compute_prices else None,
+            sum(charge.is_label for charge in charges),
+            sum(charge.seconds for charge in charges),
+        )
+
+    @property
+    def price(self) -> Price:
+        """The price of what is bought next."""
+        latest = self.prices[-1]
+        of_labels = self._label_prices[-1] if self._label_prices else latest
+        return replace(latest, per_label=of_labels.per_label, per_hour=of_labels.per_hour)
+
+    def _label_charges(self, history: Sequence[Label], test_questions: Collection[int]) -> list[Charge]:
+        undone = {label.replaces for label in history if label.kind == "undo"}
+        paid: dict[int, set[str]] = {}
+        charges = []
+        for label in history:
+            if label.source == "existing" or label.kind in ("undo", "retract"):
+                continue
+            # A person is paid once for a question: a correction, like a review, costs only its time.
+            annotators = paid.setdefault(label.question_id, set())
+            is_label = label.kind == "answer" and label.source != "review"
+            is_label = is_label and label.id not in undone and label.annotator not in annotators
+            item = "test" if label.question_id in test_questions else "training"
+            if label.kind != "answer":
+                item = "skipped"
+            elif is_label and annotators and label.replaces is None:
+                item = "overlap"
+            if is_label:
+                annotators.add(label.annotator)
+            price = _in_force(self._label_prices, label.at) or self.prices[-1]
+            seconds = label.seconds
+            if seconds is None:
+                seconds = price.seconds_per_label if is_label else 0
+            charges.append(Charge(label.at, item, price.of_work(int(is_label), seconds), seconds, is_label))
+        return charges
+
+    def _compute_cost(self, at: float, seconds: float) -> float:
+        price = _in_force(self._compute_prices, at)
+        return price.of_compute(seconds) if price else 0
+
+
+def _in_force(prices: Sequence[Price], moment: float) -> Price | None:
+    """Find the price at a moment. The first price also covers all that came before it."""
+    return prices[max(bisect_right(prices, moment, key=lambda price: price.since) - 1, 0)] if prices else None

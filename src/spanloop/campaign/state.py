@@ -1,0 +1,76 @@
+"""Where a campaign stands: its settings and its ledger, read at one moment."""
+
+import time
+from dataclasses import dataclass
+
+from spanloop.campaign.budget import Budget
+from spanloop.campaign.curve import CurveState, read_curve
+from spanloop.campaign.evaluation_sets import evaluation_sets
+from spanloop.campaign.labels import LabelState, is_done
+from spanloop.campaign.pool import PoolState, read_pool
+from spanloop.campaign.spending import Spending
+from spanloop.config import Config
+from spanloop.core.price import Price
+from spanloop.ledger import Transaction, batches, facts, labels, prices, rounds
+from spanloop.ledger.facts import Facts
+from spanloop.ledger.rounds import Round
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """Read in one transaction and never changed. A rule takes the parts of it that it needs."""
+
+    config: Config
+    now: float
+    new_data: bool  # The files have changed since they were taken in.
+    facts: Facts
+    labels: LabelState
+    pool: PoolState
+    curve: CurveState
+    spending: Spending
+    budget: Budget
+
+    @property
+    def checkpoint_answers(self) -> bool | None:
+        """Does the starting checkpoint answer questions already? None: no run has looked at it yet."""
+        return self.facts.checkpoints.get(self.config.model.name)
+
+    @property
+    def batch_is_done(self) -> bool:
+        """Is a batch open that the loop may go on from?"""
+        batch = self.labels.open_batch
+        return batch is not None and is_done(batch, self.config.labels, self.budget.is_spent, self.now)
+
+
+def read_state(db: Transaction, config: Config, new_data: bool = False) -> State:
+    known, all_rounds = facts.read(db), rounds.all_rounds(db)
+    labelled = LabelState(batches.all_batches(db), batches.all_asks(db), labels.history(db))
+    spending = _spending(labelled, all_rounds, prices.history(db, config.labels.price))
+    sets = evaluation_sets(known.sets, labelled)
+    budget = Budget(
+        config.stop,
+        config.labels,
+        spending.price,
+        spending.so_far,
+        reserved=labelled.reserved,
+        round_seconds=all_rounds[-1].seconds if all_rounds else 0,
+    )
+    return State(
+        config=config,
+        now=time.time(),
+        new_data=new_data,
+        facts=known,
+        labels=labelled,
+        pool=read_pool(db, config, known),
+        curve=read_curve(db, config, all_rounds, sets, spending, known.champion),
+        spending=spending,
+        budget=budget,
+    )
+
+
+def _spending(labelled: LabelState, all_rounds: list[Round], price_history: list[Price]) -> Spending:
+    test_batches = {batch.id for batch in labelled.batches if batch.role != "train"}
+    test_questions = {ask.question_id for ask in labelled.asks if ask.batch_id in test_batches}
+    compute = [(round_.opened_at, round_.seconds) for round_ in all_rounds]
+    compute += [(batch.opened_at, batch.details.seconds) for batch in labelled.training_batches]
+    return Spending(labelled.history, test_questions, compute, price_history)

@@ -1,0 +1,30 @@
+"""The campaign file. docs/configuration.md describes every key."""
+
+from spanloop.config.file import FILE_NAME, checked_config, load_config, merged
+from spanloop.config.settings import (
+    DEFAULT_MODEL,
+    Config,
+    Data,
+    Holdout,
+    Labels,
+    Ray,
+    Sampling,
+    Stop,
+    Tracking,
+)
+
+__all__ = [
+    "DEFAULT_MODEL",
+    "FILE_NAME",
+    "Config",
+    "Data",
+    "Holdout",
+    "Labels",
+    "Ray",
+    "Sampling",
+    "Stop",
+    "Tracking",
+    "checked_config",
+    "load_config",
+    "merged",
+]

@@ -1,0 +1,1 @@
+"""The round that campaigns and studies share: the data split, a round's spec, and `fit`."""

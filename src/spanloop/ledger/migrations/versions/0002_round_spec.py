@@ -1,0 +1,71 @@
+"""Give every round the whole spec that it was trained with, where format 0001 left it to the defaults."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+from spanloop.core.example import short_hash
+
+revision = "0002"
+down_revision = "0001"
+
+# The trainer of the releases that wrote format 0001.
+RECIPE = {
+    "batch_size": 8,
+    "max_epochs": 8,
+    "warm_up": 0.1,
+    "final_rate": 0.5,
+    "depth_ratio": 1.25**6,
+    "head_ratio": 8,
+    "weight_decay": 0.01,
+    "max_gradient_norm": 1,
+    "average_every": 3,
+    "windows_of_a_kind": 2,
+    "answer_tokens": 30,
+    "overlap_tokens": 128,
+    "replayed_per_new": 2,
+}
+EPOCHS, MIN_STEPS = 2, 150
+
+rounds = sa.table(
+    "rounds",
+    *(sa.column(name) for name in ("id", "campaign", "labels", "parent_id")),
+    *(sa.column(name, sa.JSON) for name in ("settings", "training", "spec")),
+)
+facts = sa.table("facts", sa.column("campaign"), sa.column("name"), sa.column("value", sa.JSON))
+
+
+def upgrade() -> None:
+    op.add_column("rounds", sa.Column("spec", sa.JSON))
+    db = op.get_bind()
+    # A round that was cut off in training has no model and no scores. The next run opens it again.
+    db.execute(sa.delete(rounds).where(rounds.c.training.is_(None)))
+    checked = sa.select(facts.c.campaign, facts.c.value).where(facts.c.name == "checkpoints")
+    answering = {row.campaign: row.value for row in db.execute(checked)}
+    for row in db.execute(sa.select(rounds)).all():
+        spec = _spec(row, answering.get(row.campaign, {}).get(row.settings["name"], False))
+        settings = {name: value for name, value in row.settings.items() if name != "abstains"}
+        db.execute(sa.update(rounds).where(rounds.c.id == row.id).values(spec=spec, settings=settings))
+
+
+def _spec(row: Any, checkpoint_answers: bool) -> dict[str, Any]:
+    settings, warm = row.settings, row.parent_id is not None
+    trains_longer = "epochs" not in settings and not checkpoint_answers and not warm
+    seed = settings.get("seed", 0)
+    return {
+        "checkpoint": settings["name"],
+        "revision": None,
+        "max_length": settings.get("max_length"),
+        "head_seed": seed,
+        "seed": short_hash(seed, row.labels) % 2**32,
+        "recipe": RECIPE
+        | {
+            "epochs": settings.get("epochs", EPOCHS),
+            "min_steps": MIN_STEPS if trains_longer else 0,
+            "learning_rate": row.training.get("learning_rate"),
+            "warm": warm,
+        },
+        "eda": settings.get("eda"),
+        "abstains": settings.get("abstains", False),
+    }

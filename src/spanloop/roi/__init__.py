@@ -1,1 +1,0 @@
-"""What labels buy: the learning curve, stop rules and cost."""

@@ -1,0 +1,87 @@
+"""Record a round, augment its labels and train its model."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from spanloop.campaign import OpenCampaign
+from spanloop.campaign.next_step import round_is_due
+from spanloop.campaign.state import State
+from spanloop.core.example import TEST, Example
+from spanloop.learner.examples import eda_variants
+from spanloop.learner.specs import round_spec, step_seed
+from spanloop.ledger import Transaction, rounds
+from spanloop.steps.models import starting_model, train_round, training_examples
+
+
+class Variants:
+    """A round's augmented examples, on their way between tasks. Prefect would go through a plain list."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        self.examples = examples
+
+
+def open_round(campaign: OpenCampaign) -> int | None:
+    """Record the spec and the labels of the round that is due, and return its id. None: no round is due.
+
+    A round that was cut off is resumed as it was recorded.
+    """
+    config, state = campaign.config, campaign.state()
+    if not round_is_due(state):
+        return None
+    curve, latest = state.curve, state.curve.latest
+    start = starting_model(campaign, latest)
+    if latest and latest.training is None and latest.spec.revision == start.revision:
+        return latest.id
+
+    is_round_zero = not curve.points and start.reader.answers_questions
+    label_ids = [] if is_round_zero else state.labels.training_ids
+    labels = 0 if is_round_zero else len(state.labels.training)
+    versions = {name: test_set.version for name, test_set in curve.sets.items()}
+    assert curve.key
+    with campaign.ledger.write() as db:
+        parent_id = _warm_parent(db, state) if config.training.warm else None
+        spec = round_spec(
+            config.training,
+            start,
+            seed=step_seed(config.seed, "train", len(state.labels.training_batches)),
+            labels=labels,
+            warm=parent_id is not None,
+            test=curve.sets[TEST].examples(db) if is_round_zero else (),
+        )
+        return rounds.open_round(
+            db,
+            label_ids,
+            curve=curve.key,
+            number=0 if is_round_zero else curve.next_number,
+            labels=labels,
+            spec=replace(spec, checkpoint=config.model.name),  # As in the file, so that a campaign can move.
+            settings=curve.settings | {"seed": config.seed},
+            fingerprints={"pool": state.facts.pool_fingerprint} | versions,
+            parent_id=parent_id,
+        )
+
+
+def _warm_parent(db: Transaction, state: State) -> int | None:
+    """Find the round to go on from. Only a restart unlearns a label that was withdrawn or corrected."""
+    if not state.curve.points:
+        return None
+    last = state.curve.points[-1].round
+    still_right = set(rounds.label_ids(db, last.id)) <= set(state.labels.training_ids)
+    return last.id if last.labels and still_right else None
+
+
+def augment(campaign: OpenCampaign, round_id: int) -> Variants:
+    """Make the EDA variants of a round's examples. They are never stored."""
+    round_ = campaign.state().curve.round(round_id)
+    return Variants(eda_variants(round_.spec, training_examples(campaign, round_)))
+
+
+def fine_tune(campaign: OpenCampaign, round_id: int, variants: Variants | None = None) -> None:
+    """Train a round's model unless that is done, and note how it went."""
+    round_, began = campaign.state().curve.round(round_id), time.monotonic()
+    if round_.training is None:
+        log = train_round(campaign, round_, variants.examples if variants else None)
+        with campaign.ledger.write() as db:
+            rounds.save_training(db, round_id, log)
+            rounds.add_seconds(db, round_id, time.monotonic() - began)

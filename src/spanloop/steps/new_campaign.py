@@ -1,0 +1,228 @@
+"""Write the file of a new campaign, with the settings that its data calls for."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import yaml
+from pydantic_core import PydanticSerializationError, to_jsonable_python
+
+from spanloop.config import DEFAULT_MODEL, FILE_NAME, Sampling, checked_config, merged
+from spanloop.core.errors import InputError
+from spanloop.core.example import Example, passage_key
+from spanloop.core.phrases import counted
+from spanloop.core.reporting import say
+from spanloop.core.source import Source
+from spanloop.data import Report, is_path, iter_examples, read_examples, write_examples
+from spanloop.learner.sets import read_data
+
+MULTILINGUAL_MODEL = "FacebookAI/xlm-roberta-base"
+READING_OPTIONS = ("columns", "contexts", "on_invalid")
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What a data set is like, and the settings that follow from it."""
+
+    questions: int
+    labelled: int
+    contexts: int
+    other_script: int  # Contexts that are mostly not in Latin letters.
+
+    @classmethod
+    def of(cls, examples: Iterable[Example]) -> "Survey":
+        questions = labelled = other_script = 0
+        passages = set()
+        for example in examples:
+            questions += 1
+            labelled += example.answers is not None
+            if (key := passage_key(example.context)) not in passages:
+                passages.add(key)
+                # Past Latin and its accents, an English model reads little but unknown tokens.
+                letters = [letter for letter in example.context[:200] if letter.isalpha()]
+                other_script += 2 * sum(letter > "\u024f" for letter in letters) > len(letters)
+        return cls(questions, labelled, len(passages), other_script)
+
+    @property
+    def label_source(self) -> str:
+        return "oracle" if self.labelled == self.questions else "queue"
+
+    @property
+    def model(self) -> str:
+        return MULTILINGUAL_MODEL if 2 * self.other_script > self.contexts else DEFAULT_MODEL
+
+    def holdout_by(self, has_test_file: bool) -> str:
+        return "context" if has_test_file or self.contexts >= 5 else "question"
+
+
+def write_template(file: Path, source: Source, test_path: str | None) -> Survey:
+    """Write a commented campaign file for the user to fill in. Returns what the pool is like."""
+    _refuse_existing(file, "Edit it, or name another file with --config.")
+    pool = _survey_files(source)
+    test_line = "# test: dev.json"
+    if test_path:
+        test = _survey_files(Source((test_path,)))
+        if unlabelled := test.questions - test.labelled:
+            raise InputError(
+                f"{test_path} has {counted(unlabelled, 'unlabelled question')}; a test set needs answers. "
+                "Leave --test out to have one labelled."
+            )
+        test_path = _from_folder(test_path, file.parent)
+        test_line = (
+            f"test: {_yaml({'path': test_path, 'limit': 1000} if test.questions > 2000 else test_path)}"
+        )
+
+    paths = [_from_folder(path, file.parent) for path in source.paths]
+    short = paths[0] if len(paths) == 1 else paths
+    options: dict[str, Any] = {"columns": source.columns} if source.columns else {}
+    if source.contexts:
+        options["contexts"] = _from_folder(source.contexts, file.parent)
+    text = Template(files("spanloop.config").joinpath("template.yaml").read_text("utf-8")).substitute(
+        name=_yaml(_campaign_name(Path(source.paths[0]).name.split(".")[0])),
+        pool=_yaml({"path": short, **options} if options else short),
+        counts=f"{counted(pool.questions, 'question')} on {counted(pool.contexts, 'context')}",
+        test=test_line,
+        by=pool.holdout_by(bool(test_path)),
+        model=pool.model,
+        batch=Sampling().batch_size(pool.questions),
+        source=pool.label_source,
+        existing=_yaml(short) if 0 < pool.labelled < pool.questions else "labelled.csv",
+        max_labels=min(1000, pool.questions),
+    )
+    with file.open("x", encoding="utf-8") as output:
+        output.write(text)
+    return pool
+
+
+def create_campaign(folder: Path, given: Mapping[str, Any]) -> Path:
+    """Write a campaign file with these settings, and beside it the data that was given in memory.
+
+    Nothing is written unless all is in order. Returns the file.
+    """
+    file = folder / FILE_NAME
+    _refuse_existing(file, "Open that campaign with `Campaign(folder)`, or choose another folder.")
+    tables: dict[str, list[Example]] = {}  # By the name of the file that each will be written to.
+    settings = _plain(_with_file_names(given, folder, tables))
+    pool = Survey.of(tables.get("pool.jsonl") or _read_pool(given["pool"]))
+    suited = {
+        "name": _campaign_name(folder.resolve().name),
+        "pool": settings["pool"],
+        "holdout": {"by": pool.holdout_by(bool(settings.get("test")))},
+        "model": {"name": pool.model},
+        "labels": {"source": pool.label_source},
+    }
+    settings = merged(suited, settings)
+    config = checked_config(settings, file)
+    for name in tables:
+        _refuse_existing(folder / name, "Move it away, or choose another folder.")
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, examples in tables.items():
+            write_examples(folder / name, examples)
+        file.write_text(yaml.safe_dump(settings, sort_keys=False, allow_unicode=True), encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"{folder}: {error.strerror}.") from None
+    if config.labels.asks_people and pool.labelled and not config.labels.existing:
+        say(f"{pool.labelled:,} have answers already: set labels.existing to train on them at no cost.")
+    return file
+
+
+def _read_pool(setting: Any) -> Iterable[Example]:
+    """Read a pool that is in files, as seen from the current folder. The campaign's may not exist yet."""
+    config = checked_config(_plain({"pool": setting}), Path(FILE_NAME))
+    return read_data(config, config.pool)
+
+
+def _with_file_names(
+    given: Mapping[str, Any], folder: Path, tables: dict[str, list[Example]]
+) -> dict[str, Any]:
+    """Make every setting that names data or a model's folder name it as the campaign file would."""
+    settings = dict(given)
+    for key in ("pool", "test"):
+        if settings.get(key) is not None:
+            settings[key] = _data_setting(settings[key], key, folder, tables)
+    if isinstance(unseen := settings.get("unseen"), Mapping):
+        settings["unseen"] = {
+            name: _data_setting(data, f"unseen-{number}", folder, tables)
+            for number, (name, data) in enumerate(unseen.items(), 1)
+        }
+    if isinstance(labels := settings.get("labels"), Mapping) and labels.get("existing") is not None:
+        settings["labels"] = {
+            **labels,
+            "existing": _data_setting(labels["existing"], "existing", folder, tables),
+        }
+    model = settings.get("model")
+    if isinstance(model, Mapping) and is_path(model.get("name")) and os.path.isdir(model["name"]):
+        settings["model"] = {**model, "name": _from_folder(model["name"], folder)}
+    return settings
+
+
+def _data_setting(data: Any, stem: str, folder: Path, tables: dict[str, list[Example]]) -> Any:
+    """Turn one key's data into paths from the campaign's folder. Data in memory is read into `tables`."""
+    section = dict(data) if isinstance(data, Mapping) and "path" in data else {"path": data}
+    place = section["path"]
+    if is_path(place):
+        section["path"] = _from_folder(place, folder)
+    elif isinstance(place, Sequence) and place and all(map(is_path, place)):
+        section["path"] = [_from_folder(path, folder) for path in place]
+    else:
+        options = {name: section.pop(name) for name in READING_OPTIONS if name in section}
+        section["path"] = f"{stem}.jsonl"
+        tables[section["path"]] = read_examples(place, **options)
+        if "on_invalid" in options:  # In a test set it also applies to unlabelled rows.
+            section["on_invalid"] = options["on_invalid"]
+    if is_path(section.get("contexts")):
+        section["contexts"] = _from_folder(section["contexts"], folder)
+    return section if len(section) > 1 else section["path"]
+
+
+def _plain(settings: dict[str, Any]) -> dict[str, Any]:
+    """Turn paths, tuples and NumPy's numbers into what YAML can hold."""
+    try:
+        plain: dict[str, Any] = to_jsonable_python(settings, fallback=lambda value: value.item())
+    except (AttributeError, ValueError, PydanticSerializationError):
+        raise InputError(
+            "Settings must be numbers, text, paths, lists or dicts, as in a campaign file."
+        ) from None
+    return plain
+
+
+def _survey_files(source: Source) -> Survey:
+    report = Report()
+    survey = Survey.of(iter_examples(source, report))
+    for note in report.notes():
+        say(f"{', '.join(source.paths)}: {note}")
+    return survey
+
+
+def _refuse_existing(file: Path, advice: str) -> None:
+    if file.exists():
+        raise InputError(f"{file} exists already. {advice}")
+
+
+def _from_folder(path: str | os.PathLike[str], folder: Path) -> str:
+    """Restate a path that is relative to the current folder as one relative to the campaign's."""
+    path = os.fspath(path)
+    return (
+        path
+        if path.startswith(("hf://", "~")) or os.path.isabs(path)
+        else os.path.relpath(path, folder.resolve())
+    )
+
+
+def _campaign_name(text: str) -> str:
+    return "-".join(re.findall(r"\w+", text))[:40] or "spanloop"
+
+
+def _yaml(value: object) -> str:
+    """Write a value on one line, quoted wherever YAML would read it as something else."""
+    as_list = yaml.safe_dump(
+        [value], default_flow_style=True, allow_unicode=True, sort_keys=False, width=10**6
+    )
+    return as_list.strip()[1:-1]
