@@ -14,6 +14,7 @@ from spanloop.tasks.campaign import (
     evaluate,
     exchange_labels,
     fine_tune,
+    judge_probe,
     leave_verdict,
     open_round,
     promote,
@@ -29,18 +30,18 @@ def run_campaign(config: str = "spanloop.yaml", rounds: int | None = None) -> ob
     """Advance the campaign as far as it can go, or by `rounds` rounds. Returns its state, as in `status`."""
     try:
         with sole_run(config) as campaign:
-            take_in(campaign)
-            exchange_labels(campaign)
-            if rounds != 0:
-                check_setup(campaign)
-                _loop(campaign, rounds)
+            advance(campaign, rounds)
             return leave_verdict(campaign)
     except Busy as busy:  # No failure: the other run does the work.
         return Completed(name="Skipped", message=str(busy))
 
 
-def _loop(campaign: OpenCampaign, rounds: int | None) -> None:
+def advance(campaign: OpenCampaign, rounds: int | None) -> None:
     """Go round until `check_saturation` says stop. A step that finds its work done does nothing."""
+    take_in(campaign)
+    exchange_labels(campaign)
+    if rounds != 0:
+        check_setup(campaign)
     plan = Plan()  # The first pass buys nothing. It learns from what earlier runs have bought.
     rounds_done = 0
     while not plan.stop and rounds_done != rounds:
@@ -51,7 +52,9 @@ def _loop(campaign: OpenCampaign, rounds: int | None) -> None:
             fine_tune(campaign, round_id, variants)
         finished_round = evaluate(campaign)
         promote(campaign)
+        judge_probe(campaign)
         publish(campaign)
+        exchange_labels(campaign)  # Those that came meanwhile could start no run, since this one was at work.
         plan = check_saturation(campaign, finished_round)
         if finished_round:  # Round 0 does not count.
             rounds_done += 1

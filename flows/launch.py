@@ -4,6 +4,7 @@ from numbers import Integral
 
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.events import announce_news
+from spanloop.campaign.faults import note_fault
 from spanloop.campaign.next_step import is_idle
 from spanloop.core.errors import InputError
 from spanloop.flows.engine import prefect_engine
@@ -20,13 +21,21 @@ def launch(campaign: OpenCampaign, rounds: int | None) -> None:
     if rounds is not None and (not isinstance(rounds, Integral) or rounds < 0):
         raise InputError("The number of rounds (--rounds) must be a whole number, 0 or more.")
     with campaign_lock(campaign.ledger):
-        if _needs_flow(campaign, rounds):
-            with prefect_engine(campaign.config.folder):
-                from spanloop.flows.campaign import run_campaign
+        try:
+            if _needs_flow(campaign, rounds):
+                _run_flow(campaign, rounds)
+        except Exception as error:
+            note_fault(campaign, error)
+            raise
 
-                _note(campaign, Facts(run_open=True))
-                run_campaign(str(campaign.config.file), rounds)
-            _note(campaign, Facts(run_open=None))
+
+def _run_flow(campaign: OpenCampaign, rounds: int | None) -> None:
+    with prefect_engine(campaign.config.folder):
+        from spanloop.flows.campaign import run_campaign
+
+        _note(campaign, Facts(run_open=True))
+        run_campaign(str(campaign.config.file), rounds)
+    _note(campaign, Facts(run_open=None))
 
 
 def _needs_flow(campaign: OpenCampaign, rounds: int | None) -> bool:

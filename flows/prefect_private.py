@@ -16,14 +16,19 @@ from spanloop.core.environment import temporary_variables
 @contextmanager
 def prefect_settings(variables: Mapping[str, str]) -> Iterator[None]:
     """Give Prefect these settings in every thread, whether or not the program has imported it already."""
-    root_level = logging.root.level
+    root_level, root_handlers = logging.root.level, list(logging.root.handlers)
     try:
         with temporary_variables(variables):
             _read_settings_again()
             yield
     finally:
         _read_settings_again()
-        logging.root.setLevel(root_level)  # Prefect sets it along with its own loggers'.
+        # Prefect sets the root logger up as its own, after which `logging.basicConfig` would do nothing.
+        logging.root.setLevel(root_level)
+        for handler in set(logging.root.handlers) - set(root_handlers):
+            if handler.name == "console":
+                logging.root.removeHandler(handler)
+                logging.getLogger("prefect").addHandler(handler)
 
 
 def _read_settings_again() -> None:
@@ -32,7 +37,7 @@ def _read_settings_again() -> None:
 
     refresh_global_settings_context()
     console_level = setup_logging()["handlers"]["console"]["level"]
-    for handler in logging.getLogger("uvicorn").handlers + logging.root.handlers:
+    for handler in (h for name in ("", "prefect", "uvicorn") for h in logging.getLogger(name).handlers):
         if handler.name == "console":  # Setting logging up again leaves a level alone that is to become 0.
             handler.setLevel(console_level)
 
@@ -42,7 +47,11 @@ def server_app(schedules: bool) -> Iterator[Any]:
     """Make the ASGI application of a server on the database that the settings now name."""
     from prefect.server.api.server import create_app
     from prefect.server.database.dependencies import temporary_database_interface
+    from prefect.server.utilities.messaging.memory import METRICS, Topic
 
+    # The queues of a server that has stopped would fill for ever, and `flush` would wait for them.
+    Topic.clear_all()
+    METRICS.clear()
     with temporary_database_interface():  # Else it would keep the first database of this process.
         yield create_app(ephemeral=not schedules)
 

@@ -1,7 +1,7 @@
 """One run of a campaign at a time, and a true list of runs: Prefect cannot see that one was killed."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from uuid import UUID
 
 from prefect import State, get_client
@@ -11,12 +11,14 @@ from prefect.runtime import deployment, flow_run
 from prefect.states import Crashed
 
 from spanloop.campaign import OpenCampaign, open_campaign
+from spanloop.campaign.faults import note_fault
 from spanloop.campaign.situation import situation
 from spanloop.core.errors import SpanloopError
 from spanloop.core.reporting import say, warn
 from spanloop.ledger import facts
 from spanloop.ledger.facts import Facts
 from spanloop.ledger.lock import campaign_lock
+from spanloop.tasks.campaign import leave_verdict
 from spanloop.tasks.withholding import Withheld, withheld
 
 UNFINISHED = {"state": {"type": {"any_": ["PENDING", "RUNNING"]}}}
@@ -28,7 +30,7 @@ def sole_run(config: str) -> Iterator[OpenCampaign]:
     try:
         with open_campaign(config) as campaign, campaign_lock(campaign.ledger):
             _claim(campaign)
-            with _unattended(campaign) if deployment.id else nullcontext(), withheld():
+            with _ending(campaign), withheld():
                 yield campaign
     except SpanloopError as error:
         if deployment.id:
@@ -46,17 +48,17 @@ def close_dead_run(campaign: OpenCampaign) -> None:
 
 
 @contextmanager
-def _unattended(campaign: OpenCampaign) -> Iterator[None]:
-    """Report a scheduled run's end. Its output is a log, so an error's text goes to the ledger instead."""
+def _ending(campaign: OpenCampaign) -> Iterator[None]:
+    """Leave word of a failure. An error's text may quote the data, so it goes to the ledger alone."""
     try:
         yield
     except SpanloopError as error:
-        cause = (error.original if isinstance(error, Withheld) else None) or error
-        text = str(cause) if isinstance(cause, SpanloopError) else f"{type(cause).__name__}: {cause}"
-        with suppress(SpanloopError), campaign.ledger.write() as db:  # The ledger may be what failed.
-            facts.update(db, Facts(fault=text))
+        note_fault(campaign, (error.original if isinstance(error, Withheld) else None) or error)
+        with suppress(Exception):  # The ledger or Prefect may be what failed.
+            leave_verdict(campaign)
         raise
-    say(situation(campaign.state()).reason)
+    if deployment.id:  # No command line reports this run's end.
+        say(situation(campaign.state()).reason)
 
 
 def _claim(campaign: OpenCampaign) -> None:

@@ -19,6 +19,7 @@ from urllib.request import getproxies_environment
 from filelock import FileLock
 
 from spanloop.core.errors import SpanloopError
+from spanloop.core.migrating import MIGRATING
 from spanloop.core.reporting import progress_bar
 from spanloop.flows import prefect_private
 
@@ -98,7 +99,7 @@ def _is_migrated(stamp: Path) -> bool:
 @contextmanager
 def _migrating(stamp: Path) -> Iterator[None]:
     """Let one process at a time migrate the database, and start afresh if a migration was cut off."""
-    with FileLock(stamp.with_name("start.lock")):
+    with FileLock(stamp.with_name("start.lock")), MIGRATING:
         if not _is_migrated(stamp):
             earlier = list(stamp.parent.glob("migrated-*"))
             for leftover in earlier or stamp.parent.glob("prefect.db*"):

@@ -9,6 +9,7 @@ from spanloop.labels import request
 from spanloop.steps import check_saturation as saturation_step
 from spanloop.steps import evaluate as evaluate_step
 from spanloop.steps import fine_tune as fine_tune_step
+from spanloop.steps import judge_probe as probe_step
 from spanloop.steps import prepare, sample
 from spanloop.steps import promote as promote_step
 from spanloop.steps.models import restore_champion
@@ -34,6 +35,7 @@ augment = step(fine_tune_step.augment)
 fine_tune = step(fine_tune_step.fine_tune)
 evaluate = step(evaluate_step.evaluate)
 promote = step(promote_step.promote)
+judge_probe = step(probe_step.judge_probe)
 
 
 @step

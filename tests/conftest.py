@@ -76,6 +76,15 @@ def unstarted(tmp_path, capsys):
 
 
 @pytest.fixture
+def quick(unstarted, monkeypatch):
+    """A project whose runs take no time: they have no Prefect, no MLflow and a stand-in for the model."""
+    from sequences.stand_in import StandIns
+
+    StandIns(monkeypatch)
+    return unstarted.set(tracking=False)
+
+
+@pytest.fixture
 def tracked_project(tmp_path, capsys, tiny_model, prefect_server):
     from campaigns import Project
 

@@ -35,7 +35,7 @@ def buy_batch(campaign):
     take_in(campaign)
     batch_id = open_next_batch(campaign)
     with campaign.ledger.write() as db:
-        oracle.answer(db, batch_id)
+        oracle.answer(db, campaign.config)
         batches.close(db, batch_id)
 
 

@@ -9,9 +9,12 @@ import pandas as pd
 import pytest
 import yaml
 from campaigns import POOL, TEST
+from prefect import get_client
+from prefect.client.schemas.sorting import ArtifactSort
 
 import spanloop
 from spanloop import Answer, Campaign, InputError
+from spanloop.config import load_config
 from spanloop.core.evaluation import question_scores
 from spanloop.ledger.lock import campaign_lock
 
@@ -98,12 +101,25 @@ def test_paths_given_to_create_are_from_the_current_folder(unstarted, monkeypatc
         ({"pool": POOL, "seed": object()}, "Settings must be"),
         ({"pool": "no-such.csv"}, "no such file"),
         ({"pool": None}, "`pool` is required"),
+        ({"pool": POOL, "test": "no-such.json"}, "no such file"),
+        ({"pool": POOL, "test": frame(TEST, answers=False)}, "unlabelled"),
+        ({"pool": POOL, "sampling": {"strategy": "entrpy"}}, "Did you mean 'entropy'"),
+        ({"pool": frame(POOL, answers=False), "labels": {"source": "oracle"}}, "The pool has no answers"),
+        ({"pool": POOL, "reporter": print}, "must be a `spanloop.Reporter`"),
     ],
 )
 def test_a_campaign_that_is_refused_leaves_nothing_behind(tmp_path, settings, message):
     with pytest.raises(InputError, match=message):
-        Campaign.create(tmp_path / "new", **settings)
+        Campaign.create(tmp_path / "new" / "deep", **settings)
     assert not (tmp_path / "new").exists()
+
+
+def test_create_takes_the_words_and_paths_of_a_campaign_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    Campaign.create("~/new", POOL, tracking="off", stop={"saturation": "off"}, augment={"eda": "on"})
+    config = load_config(Campaign("~/new").file)
+    assert (config.file.parent, config.tracking, config.stop.saturation) == (tmp_path / "new", None, None)
+    assert config.augment.eda.operations
 
 
 def test_create_writes_over_nothing(unstarted):
@@ -123,6 +139,16 @@ def test_one_faulty_answer_stores_none(waiting, bad):
     first, second = waiting.pending()[:2]
     with pytest.raises(InputError, match=f"Nothing was stored.*\n.*{second.id}"):
         waiting.submit({first.id: None, second.id: bad}, "ann")
+    assert waiting.status().labels == 0
+
+
+def test_an_answer_is_not_moved_or_dropped_without_a_word(waiting):
+    question = waiting.pending()[0]
+    first, last = question.context.split()[0], question.context.split()[-1]
+    with pytest.raises(InputError, match="answers it differently"):
+        waiting.submit(pd.Series([first, last], index=[question.id] * 2), "ann")
+    with pytest.raises(InputError, match="does not stand at its start"):
+        waiting.submit({question.id: Answer(first, 9999)}, "ann")
     assert waiting.status().labels == 0
 
 
@@ -155,9 +181,17 @@ def test_mistakes_raise(project):
     for call in (campaign.champion, lambda: campaign.run(-1), lambda: campaign.submit({}, "ann")):
         with pytest.raises(InputError):
             call()
+    for call in (lambda: Campaign(None), lambda: campaign.status(target_f1="90")):
+        with pytest.raises(InputError):
+            call()
     project.set(model={"max_length": 4096})
     with pytest.raises(InputError, match="at most 512"):  # From inside the flow.
         campaign.run()
+    with get_client(sync_client=True) as client:
+        verdicts = client.read_artifacts(sort=ArtifactSort.CREATED_DESC, limit=1)
+    assert (
+        "failed" in verdicts[0].data and "512" not in verdicts[0].data
+    )  # A fault's text may quote the data.
     project.write("test.jsonl", [replace(TEST[0], answers=None)])
     with pytest.raises(InputError, match="unlabelled"):
         campaign.run()

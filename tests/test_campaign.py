@@ -9,6 +9,7 @@ from campaigns import POOL, TEST
 
 from spanloop.campaign import checkpoints
 from spanloop.core.example import Answer
+from spanloop.core.label import Entry
 from spanloop.demo.sample import clinic_notes, referral_letters
 from spanloop.ledger import labels, pool
 
@@ -145,7 +146,7 @@ def test_a_corrected_test_file_rescores_the_whole_curve_without_training(project
 def test_a_corrected_training_label_redoes_the_round_from_the_start(project):
     project.set(model={"retrain": "warm"}).ok("run")
     with project.open() as campaign, campaign.ledger.write() as db:
-        labels.add(db, campaign.state().labels.asks[0].question_id, "Ada", "review", answers=())
+        labels.add(db, Entry(campaign.state().labels.asks[0].question_id, "Ada", "review"))
     project.ok("run")
     assert curve(project) == [(1, 10), (3, 20)]
     assert project.state().curve.latest.parent_id is None
@@ -196,7 +197,7 @@ def test_people_are_waited_for_until_the_deadline_and_late_answers_count(project
     def answer(asks):
         with project.open() as campaign, campaign.ledger.write() as db:
             for question_id, question in pool.fetch(db, [ask.question_id for ask in asks]).items():
-                labels.add(db, question_id, "Ada", "page", answers=[Answer(question.context[:4], 0)])
+                labels.add(db, Entry(question_id, "Ada", "page", answers=(Answer(question.context[:4], 0),)))
 
     asks = project.state().labels.asks
     answer(asks[:4])

@@ -30,7 +30,9 @@ def questions(project, asked=False):
 
 def dump(project):
     with project.open() as campaign, campaign.ledger.read() as db:
-        return {name: db.execute(select(table)).all() for name, table in schema.metadata.tables.items()}
+        tables = {name: db.execute(select(table)).all() for name, table in schema.metadata.tables.items()}
+    tables["facts"] = [row for row in tables["facts"] if row.name != "fault"]
+    return tables
 
 
 def count(project, table):

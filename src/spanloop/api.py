@@ -11,7 +11,7 @@ from spanloop.campaign.status import Status, status
 from spanloop.config import FILE_NAME, load_config
 from spanloop.core.errors import InputError
 from spanloop.core.example import Answer, Question
-from spanloop.core.reporting import Reporter, reporting_to, warn
+from spanloop.core.reporting import Reporter, reporting_to
 
 if TYPE_CHECKING:
     from spanloop.labels.submitting import Submitted
@@ -28,8 +28,9 @@ class Campaign:
     """
 
     def __init__(self, path: str | os.PathLike[str] = FILE_NAME, *, reporter: Reporter | None = None) -> None:
-        self.file = load_config(Path(path, FILE_NAME) if os.path.isdir(path) else path).file
-        self.reporter = reporter or Reporter()
+        place = _path(path)
+        self.file = load_config(place / FILE_NAME if place.is_dir() else place).file
+        self.reporter = _reporter(reporter)
 
     def __repr__(self) -> str:
         return f"Campaign({str(self.file)!r})"
@@ -44,8 +45,8 @@ class Campaign:
         """
         from spanloop.steps.new_campaign import create_campaign
 
-        with reporting_to(reporter or Reporter()):
-            return cls(create_campaign(Path(folder), {"pool": pool, **settings}), reporter=reporter)
+        with reporting_to(_reporter(reporter)):
+            return cls(create_campaign(_path(folder), {"pool": pool, **settings}), reporter=reporter)
 
     def run(self, rounds: int | None = None) -> Status:
         """Advance until the campaign stops or waits for people, or by so many rounds.
@@ -62,15 +63,12 @@ class Campaign:
         """Say where it stands, and what a `target_f1` would cost or a further `budget` would buy."""
         with self._open() as campaign:
             try:
-                state = campaign.state(look_at_files=True)
+                state, fault = campaign.state(look_at_files=True), None
             except InputError as error:  # The ledger can be read where the data files are not.
-                state = campaign.state()
+                state, fault = campaign.state(), f"{error}. The next run needs it."
                 if state.facts.files is None:
                     raise
-                warn(f"{error}. The next run needs it.")
-            if state.facts.fault:
-                warn(f"The last scheduled run failed: {state.facts.fault}")
-            return status(state, target_f1, budget)
+            return status(state, target_f1, budget, fault)
 
     def pending(self, annotator: str | None = None) -> list[Question]:
         """List the questions that wait for people, without those that this `annotator` has answered."""
@@ -100,3 +98,15 @@ class Campaign:
     def _open(self, create: bool = False) -> Iterator[OpenCampaign]:
         with reporting_to(self.reporter), open_campaign(self.file, create) as campaign:
             yield campaign
+
+
+def _path(path: str | os.PathLike[str]) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"A campaign is given by a path, not by {type(path).__name__}.")
+    return Path(path).expanduser()
+
+
+def _reporter(reporter: Reporter | None) -> Reporter:
+    if not isinstance(reporter, Reporter | None):
+        raise InputError("The reporter must be a `spanloop.Reporter`, such as `spanloop.ConsoleReporter()`.")
+    return reporter or Reporter()

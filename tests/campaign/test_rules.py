@@ -91,7 +91,7 @@ def test_a_probe_waits_for_enough_new_questions_and_enough_budget(new, left, siz
 def verdicts(stop, *scores):
     points = []
     for number, f1 in enumerate(scores, 1):
-        round_ = Round(number, "", number, {}, None, {}, 50 * number, "", None, 0, None, 0, None)
+        round_ = Round(number, "", number, {}, None, {}, 50 * number, [], "", None, 0, None, 0, None)
         score = Score({"f1": f1}, (f1 + np.linspace(-1, 1, 20)).tolist())
         points.append(Point(round_, {"test": score}, Cost(None, 0, 0)))
     return {"test": verdict("test", points, stop, whole_pool=50 * len(scores) + POOL.remaining)}

@@ -11,7 +11,7 @@ from invented import open_next_batch
 from spanloop import read_examples
 from spanloop.campaign.next_step import next_purchase
 from spanloop.core.example import Answer, Example
-from spanloop.core.label import labelled
+from spanloop.core.label import Entry, labelled
 from spanloop.ledger import labels, pool
 from spanloop.ledger.lock import campaign_lock
 from spanloop.steps.prepare import take_in
@@ -78,7 +78,9 @@ def texts(project):
 
 def on_the_page(project, name, annotator, text):
     with project.open() as campaign, campaign.ledger.write() as db:
-        labels.add(db, pool.find(db, name), annotator, "page", answers=[Answer(text, WARD.index(text))])
+        labels.add(
+            db, Entry(pool.find(db, name), annotator, "page", answers=(Answer(text, WARD.index(text)),))
+        )
 
 
 @pytest.mark.parametrize("extension", ["csv", "tsv", "xlsx", "jsonl", "json", "parquet", "jsonl.gz"])

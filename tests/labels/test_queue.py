@@ -9,7 +9,7 @@ from queues import label_all, open_batch, said
 from spanloop.core.errors import InputError, SpanloopError
 from spanloop.core.prediction import Span
 from spanloop.labels import cards, review
-from spanloop.labels.allowance import allowance
+from spanloop.labels.gate import Gate
 from spanloop.labels.queue import Queue
 from spanloop.ledger import batches, leases, pool
 from spanloop.ledger.batches import Request
@@ -244,7 +244,12 @@ def test_whatever_people_do_no_question_is_overleased_and_the_cost_is_kept_exact
 ):
     prices = {"overlap": 0.5, "cost_per_label": 0.3, "cost_per_hour": 20}
     open_batch(unstarted, sampling={"batch": 15}, labels=prices)
-    rng, hands, answered, kept = Random(seed), {}, {name: [] for name in "abcde"}, None
+    rng, hands, answered, gate = (
+        Random(seed),
+        {},
+        {name: [] for name in "abcde"},
+        Gate(unstarted.state().config),
+    )
     for _ in range(70):
         name, dice = rng.choice("abcde"), rng.random()
         hand = hands.get(name, [])
@@ -261,12 +266,12 @@ def test_whatever_people_do_no_question_is_overleased_and_the_cost_is_kept_exact
             turn = queue.take(name, hand[0].id if hand else None)
         hands[name] = turn.cards
         with queue.campaign.ledger.read() as db:
-            live, kept = leases.live(db), allowance(db, queue.campaign.config, kept)
+            live, kept = leases.live(db), gate.budget(db)
         state = queue.campaign.state()
         holders = Counter(lease.question_id for lease in live)
         assert all(holders[card.id] <= state.labels.outcomes[card.id].needs for card in turn.cards)
         assert not {card.id for card in turn.cards} & set(answered[name])
         spent = state.spending.so_far
         assert (kept.spent.labels, kept.spent.total) == (spent.labels, pytest.approx(spent.total, abs=1e-4))
-        assert kept.labels_left == state.budget.left
+        assert kept.left == state.budget.left
     assert len(state.labels.history) > 15

@@ -9,6 +9,7 @@ from studio_servers import Imitation, real_server
 from spanloop import InputError
 from spanloop.campaign.situation import situation
 from spanloop.core.example import Answer, Example
+from spanloop.core.label import Entry
 from spanloop.core.prediction import Span
 from spanloop.labels.label_studio import client, exchange, form
 from spanloop.labels.request import exchange_labels
@@ -365,7 +366,7 @@ def test_the_labelling_stream_hands_out_just_what_is_needed(team):
     team.annotate("b", span("Bo"), by=BO)
     team.annotate("b", choice(form.NO_ANSWER), by="cy@example.com")
     with team.project.open() as campaign, campaign.ledger.write() as db:
-        labels.add(db, pool.find(db, "c"), "dee", "page")
+        labels.add(db, Entry(pool.find(db, "c"), "dee", "page"))
     team.exchange()
     assert stream() == "abde+"
     team.exchange()

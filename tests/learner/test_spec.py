@@ -49,9 +49,14 @@ def test_a_model_is_not_rebuilt_from_a_folder_that_has_changed(project):
     start = tiny_bert(project.folder / "start")
     project.set(model={"name": "start"}).ok("run", "--rounds", 1)
     lose_the_champion(project)
+    (start / "notes.txt").write_text("This changes no model.")
+    assert predict(project).code == 0
+    lose_the_champion(project)
     tiny_bert(start, answers_questions=True)
     result = predict(project)
     assert (result.code, "have changed since a round started from them" in result.err) == (2, True)
+    assert "have changed since round 1" in project.call("run").err
+    assert "there is no such folder" in project.set(model={"name": "./models/typo"}).refused("run")
 
 
 def test_a_model_on_the_hub_is_loaded_at_the_recorded_commit(tiny_model, tmp_path, monkeypatch):

@@ -9,8 +9,8 @@ from alembic.script import ScriptDirectory
 from invented import buy_batch
 
 from spanloop.core.example import Answer
-from spanloop.core.label import current_labels
-from spanloop.ledger import batches, labels, schema
+from spanloop.core.label import Entry, current_labels
+from spanloop.ledger import Ledger, batches, file_url, labels, schema
 from spanloop.ledger.migrations import alembic_config
 
 
@@ -30,6 +30,18 @@ def test_a_ledger_from_a_newer_release_is_refused_untouched(unstarted):
     assert "newer release" in unstarted.refused("run")
     assert "newer release" in unstarted.refused("status")
     assert file.read_bytes() == before
+
+
+def test_ledgers_can_be_migrated_in_several_threads(tmp_path):
+    def start(number):
+        with (
+            closing(Ledger.open(file_url(tmp_path / f"{number}.db"), "one", True)) as ledger,
+            ledger.read() as db,
+        ):
+            return labels.history(db)
+
+    with ThreadPoolExecutor(6) as threads:
+        assert not any(threads.map(start, range(6)))
 
 
 def test_status_before_the_first_run_writes_nothing(unstarted):
@@ -62,10 +74,10 @@ def asked(unstarted):
 def test_corrections_and_withdrawals_are_new_rows(asked):
     ledger, question_id = asked
     with ledger.write() as db:
-        assert labels.add(db, question_id, "Ada", "page", answers=[Answer("a", 0)])
+        assert labels.add(db, Entry(question_id, "Ada", "page", answers=(Answer("a", 0),)))
         first = labels.history(db, question_id)
-        assert not labels.add(db, question_id, "Ada", "file", answers=[Answer("a", 0)])
-        assert labels.add(db, question_id, "Ada", "page", answers=[Answer("b", 1)])
+        assert not labels.add(db, Entry(question_id, "Ada", "file", answers=(Answer("a", 0),)))
+        assert labels.add(db, Entry(question_id, "Ada", "page", answers=(Answer("b", 1),)))
         assert batches.all_asks(db)[-1].needs == 1
         labels.retract(db, labels.history(db, question_id)[-1], ask_again=True)
         history = labels.history(db, question_id)
@@ -78,7 +90,9 @@ def test_one_submission_sent_many_times_at_once_is_one_label(asked):
 
     def submit(attempt):
         with ledger.write() as db:
-            return labels.add(db, question_id, "Ada", "page", answers=[Answer("a", attempt)], token="once")
+            return labels.add(
+                db, Entry(question_id, "Ada", "page", answers=(Answer("a", attempt),), token="once")
+            )
 
     with ThreadPoolExecutor(8) as threads:
         assert sum(threads.map(submit, range(16))) == 1

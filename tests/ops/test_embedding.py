@@ -45,12 +45,24 @@ async def notebook():
     assert process() == before, (process(), before)
 
 asyncio.run(notebook())
+from prefect.server.utilities.messaging.memory import METRICS
+assert all(n["published"] == n["consumed"] for n in METRICS.values()), "A stopped server's queue still fills."
 """
     done = run_script(tmp_path, script)
     assert (done.stdout, done.stderr) == ("", "")
     assert (prefect_rows(one, TASKS), prefect_rows(other, TASKS)) == ([("COMPLETED", 2)], [("COMPLETED", 1)])
     assert prefect_rows(one, "SELECT state_type FROM flow_run") == [("COMPLETED",)] * 2
     assert prefect_rows(one, "SELECT count(*) FROM artifact") == [(2,)]
+
+
+def test_a_run_leaves_the_root_logger_to_the_program(project):
+    script = """
+import logging, spanloop
+spanloop.Campaign().run(rounds=1)
+logging.basicConfig(level="INFO", format="mine: %(message)s")
+logging.info("hello")
+"""
+    assert run_script(project.folder, script).stderr == "mine: hello\n"
 
 
 def test_in_a_users_flow_a_campaign_is_a_subflow_on_the_users_server(new_project, tmp_path):

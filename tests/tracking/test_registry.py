@@ -5,7 +5,7 @@ from pathlib import Path
 
 import httpx
 import pytest
-from campaigns import POOL, TEST
+from campaigns import POOL, TEST, Project
 from mirrors import Mirror, add_models, free_port, invent_weights, mirrored, mlflow_command
 from mlflow import MlflowException
 
@@ -58,8 +58,20 @@ def test_forget_removes_the_models_that_learned_the_question(copy):
     with pytest.raises(MlflowException, match="not found"):
         _ = Mirror(copy).champion
 
-    mirrored(invent_weights(copy))
-    assert len(mirrored(add_models(copy, 70)).versions()) == 2  # The retrained one is not erased in turn.
+    mirrored(add_models(copy, 70))
+    assert len(mirrored(copy).versions()) == 1  # A later model is not erased in turn.
+
+
+def test_a_campaign_of_the_same_name_does_not_take_the_champion_over(copy, tmp_path, capsys):
+    ours = mirrored(copy)
+    served = ours.champion.version
+    (tmp_path / "other").mkdir()
+    other = Project(tmp_path / "other", "no-model", capsys).set(name="notes", tracking={"uri": ours.uri})
+    mirrored(add_models(other, 40))
+    assert ours.champion.version == served
+    spare = f"notes-{other.state().facts.uid[:8]}"
+    assert ours.client.get_model_version_by_alias(spare, "champion").tags["labels"] == "10"
+    assert spare in other.status()["warnings"][0]
 
 
 @pytest.mark.servers

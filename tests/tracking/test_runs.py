@@ -10,6 +10,7 @@ from mlflow import MlflowClient
 
 from spanloop.campaign.decision import decide
 from spanloop.core.example import Answer
+from spanloop.core.label import Entry
 from spanloop.ledger import facts, labels
 from spanloop.ledger.facts import Facts
 from spanloop.steps.prepare import take_in
@@ -150,8 +151,8 @@ def test_agreement_and_pace_are_those_of_each_round(unstarted):
     state = add_models(unstarted.set(labels={"cost_per_hour": 36}), 30).state()
     with unstarted.open() as campaign, campaign.ledger.write() as db:
         same, other = state.labels.history[:2]
-        labels.add(db, same.question_id, "bo", "page", answers=same.answers, seconds=30)
-        labels.add(db, other.question_id, "bo", "page", seconds=30)
+        labels.add(db, Entry(same.question_id, "bo", "page", answers=same.answers, seconds=30))
+        labels.add(db, Entry(other.question_id, "bo", "page", seconds=30))
     state = add_models(unstarted, 40).state()
     series = metrics.measured(state, state.curve.points)
     first, second = (point.labels for point in state.curve.points)

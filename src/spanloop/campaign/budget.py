@@ -2,7 +2,7 @@
 
 import math
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from spanloop.campaign.spending import Cost
@@ -56,13 +56,21 @@ class Budget:
         """Cut a batch to the size that fits the limits, even if every pair of people needs a third."""
         labels = self.room.labels
         questions = min(questions, labels)
-        while questions + 2 * self.second_opinions(questions) > labels:
+        while questions + 2 * self.settings.second_opinions(questions) > labels:
             questions -= 1
         return questions
 
-    def second_opinions(self, questions: int) -> int:
-        """How many questions of a batch of this size go to two people."""
-        return round(self.settings.overlap * questions) if self.settings.asks_people else 0
+    def seconds_paid_for(self, labels: int) -> float:
+        """The annotators' time that the money left pays for, besides the fee of so many labels."""
+        if self.stop.max_cost is None or not self.price.per_hour:
+            return math.inf
+        money_left = self.stop.max_cost - (self.spent.total or 0) - self.price.of_work(labels, 0)
+        return max(3600 * money_left / self.price.per_hour, 0)
+
+    @property
+    def without_time(self) -> "Budget":
+        """The budget as it would be if time cost nothing from now on."""
+        return replace(self, price=replace(self.price, per_hour=None))
 
     @property
     def pace(self) -> float:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from spanloop.campaign.evaluation_sets import EvaluationSet, score
+from spanloop.campaign.labels import LabelState
 from spanloop.campaign.spending import Cost, Spending
 from spanloop.config import Config
 from spanloop.core.example import TEST, digest
@@ -37,8 +38,19 @@ class CurveState:
     rounds: list[Round]  # Of all curves.
     scores: dict[int, dict[str, Score]]  # By round id and set.
     rescored: list[tuple[int, EvaluationSet]]  # Scores that the ledger has against older test labels.
-    scored: list[Point]  # Every round, of any curve, that has answered the current test set.
+    scored: list[Point]  # Every round, of any curve, that has a true score on the current test set.
     promotion: Promotion | None
+    # The ids of the rounds whose models must not be used, because of the labels that they were trained on.
+    learned_test_data: set[int]  # Their scores are void too.
+    learned_erased: set[int]  # Their models are deleted. Their scores were true, and stay on the curve.
+
+    def is_usable(self, round_: Round) -> bool:
+        return round_.id not in self.learned_test_data and round_.id not in self.learned_erased
+
+    @property
+    def candidates(self) -> list[Point]:
+        """The rounds that could be the champion."""
+        return [point for point in self.scored if self.is_usable(point.round)]
 
     @cached_property
     def key(self) -> str | None:
@@ -49,8 +61,17 @@ class CurveState:
 
     @cached_property
     def latest(self) -> Round | None:
-        """The current curve's last round, finished or not."""
-        return next((round_ for round_ in reversed(self.rounds) if round_.curve == self.key), None)
+        """The current curve's last usable round, finished or not."""
+        return next((round_ for round_ in reversed(self._on_curve) if self.is_usable(round_)), None)
+
+    @property
+    def has_lost_latest(self) -> bool:
+        """Has the curve's last round become unusable?"""
+        return bool(self._on_curve) and not self.is_usable(self._on_curve[-1])
+
+    @property
+    def _on_curve(self) -> list[Round]:
+        return [round_ for round_ in self.rounds if round_.curve == self.key]
 
     @cached_property
     def next_number(self) -> int:
@@ -71,18 +92,20 @@ class CurveState:
 
     @cached_property
     def scores_key(self) -> str:
-        """A digest that changes with any score."""
+        """A digest that changes with any score, and with the rounds that are usable."""
         versions = (
             (round_id, name, self.sets[name].version)
             for round_id, names in self.scores.items()
             for name in names
         )
-        return digest(*versions)
+        return digest(*versions, *sorted(self.learned_test_data | self.learned_erased))
 
     @cached_property
     def champion(self) -> Round | None:
         champion_id = self.promotion.round_id if self.promotion else None
-        return next((round_ for round_ in self.rounds if round_.id == champion_id), None)
+        return next(
+            (round_ for round_ in self.rounds if round_.id == champion_id and self.is_usable(round_)), None
+        )
 
     @cached_property
     def champion_point(self) -> Point | None:
@@ -109,6 +132,7 @@ def read_curve(
     config: Config,
     all_rounds: list[Round],
     sets: dict[str, EvaluationSet],
+    labels: LabelState,
     spending: Spending,
     promotion: Promotion | None,
 ) -> CurveState:
@@ -127,9 +151,23 @@ def read_curve(
                 found = score(examples, rounds.predictions(db, round_.id, test_set.identity))
                 rescored.append((round_.id, test_set))
             scores.setdefault(round_.id, {})[name] = found
+    held = labels.ids_on([ask for ask in labels.asks if ask.held])
+    erased = labels.ids_on([ask for ask in labels.asks if ask.erased])
+    learned_test_data = {round_.id for round_ in all_rounds if not held.isdisjoint(round_.label_ids)}
+    learned_erased = {round_.id for round_ in all_rounds if not erased.isdisjoint(round_.label_ids)}
     scored = [
         Point(round_, scores[round_.id], spending.until(round_.opened_at))
         for round_ in all_rounds
-        if TEST in scores.get(round_.id, {})
+        if TEST in scores.get(round_.id, {}) and round_.id not in learned_test_data
     ]
-    return CurveState(curve_settings(config), sets, all_rounds, scores, rescored, scored, promotion)
+    return CurveState(
+        curve_settings(config),
+        sets,
+        all_rounds,
+        scores,
+        rescored,
+        scored,
+        promotion,
+        learned_test_data,
+        learned_erased,
+    )

@@ -102,7 +102,7 @@ def _limit_is_reached(state: State, test: Verdict | None, limit: StopRule) -> st
 
 
 def _why_go_on(budget: Budget, verdicts: dict[str, Verdict], batch: int) -> str:
-    labels = batch + budget.second_opinions(batch)
+    labels = batch + budget.settings.second_opinions(batch)
     offer = f"Continue: {counted(labels, 'more label')} ({budget.quote(labels)})"
     gains = {name: verdict.gain(batch) for name, verdict in verdicts.items() if verdict.watched}
     known = {name: gain for name, gain in gains.items() if gain}

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from numbers import Real
 
 import numpy as np
 
@@ -54,8 +55,8 @@ def headline(curve: CurveState) -> Headline | None:
 
 def cost_of_target(state: State, target: float) -> Estimate:
     """Estimate the further labels and money that a test score takes."""
-    if not 0 < target <= 100:
-        raise InputError("The target F1 (--target-f1) must be above 0 and at most 100.")
+    if not (isinstance(target, Real) and 0 < target <= 100):
+        raise InputError("The target F1 (--target-f1) must be a number above 0 and at most 100.")
     if state.curve.points and state.curve.points[-1].f1 >= target:
         return Estimate(
             f"F1 {target:g} is reached: the last round scores {state.curve.points[-1].f1:.1f}.", 0
@@ -90,7 +91,7 @@ def cost_of_target(state: State, target: float) -> Estimate:
 
 def gain_of_budget(state: State, amount: float) -> Estimate:
     """Estimate the labels and the test score that so much more money buys."""
-    if not 0 <= amount < math.inf:
+    if not (isinstance(amount, Real) and 0 <= amount < math.inf):
         raise InputError("The budget (--budget) must be an amount of money, 0 or more.")
     price = state.budget.next_label
     if not price:

@@ -76,7 +76,7 @@ def _news(state: State) -> Iterator[tuple[str, float, dict[str, Any]]]:
     """Each event's name, the time at which its batch or round was opened, and its payload."""
     step = next_step(state)
     payload: dict[str, Any]
-    if step is Step.WAIT and (batch := state.labels.open_batch):
+    if step is Step.WAIT and (batch := state.reopened_test_batch or state.labels.open_batch):
         overdue = is_overdue(batch, state.config.labels, state.now)
         payload = {"batch": batch.batch_id, "role": batch.role, "questions": batch.size, "done": batch.done}
         yield BATCH_READY, batch.opened_at, payload

@@ -1,10 +1,11 @@
 """The part of the state that says what was asked and what was answered."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from spanloop.config import Labels
-from spanloop.core.label import Label, Outcome, by_question, current_labels, settle
+from spanloop.core.label import ORACLE, Entry, Label, Outcome, by_question, current_labels, settle
 from spanloop.ledger.batches import Ask, Batch, BatchProgress, Details, ProbeDetails, TrainingDetails, of_kind
 
 
@@ -13,6 +14,7 @@ class LabelState:
     batches: list[Batch[Details]]
     asks: list[Ask]
     history: list[Label]  # Every row, replaced ones included.
+    surplus: Sequence[Entry] = ()  # Answers that came when the budget was spent.
 
     @cached_property
     def current(self) -> dict[int, list[Label]]:
@@ -64,14 +66,26 @@ class LabelState:
 
     @cached_property
     def open_batch(self) -> BatchProgress | None:
-        """How far the batch has come that the loop waits for."""
-        batch = next((batch for batch in self.batches if batch.closed_at is None), None)
-        if batch is None:
-            return None
+        """How far the batch has come that the loop has not gone on from yet."""
+        return next((self.progress(batch) for batch in self.batches if batch.closed_at is None), None)
+
+    def progress(self, batch: Batch[Details]) -> BatchProgress:
         needs = [ask.needs for ask in self.asks if ask.batch_id == batch.id]
         return BatchProgress(
-            batch.id, batch.role, batch.round, batch.opened_at, None, needs.count(0), len(needs)
+            batch.id, batch.role, batch.round, batch.opened_at, batch.closed_at, needs.count(0), len(needs)
         )
+
+    @cached_property
+    def for_oracle(self) -> list[Ask]:
+        """The open questions that the oracle has not answered, those of the newest batch first."""
+        answered = {label.question_id for label in self.history if label.source == ORACLE}
+        waiting = [ask for ask in self.asks if ask.needs and ask.question_id not in answered]
+        return sorted(waiting, key=lambda ask: -ask.batch_id)
+
+    def ids_on(self, asks: Sequence[Ask]) -> set[int]:
+        """Collect the ids of all label rows of these questions."""
+        questions = {ask.question_id for ask in asks}
+        return {label.id for label in self.history if label.question_id in questions}
 
 
 def is_done(batch: BatchProgress, settings: Labels, budget_is_spent: bool, now: float) -> bool:

@@ -16,6 +16,7 @@ from spanloop.ledger.batches import Batch, ProbeDetails, Role
 
 class Step(Enum):
     TAKE_IN = auto()
+    HOLD_OUT = auto()
     CHECK_MODEL = auto()
     FINE_TUNE = auto()
     EVALUATE = auto()
@@ -33,12 +34,17 @@ class Purchase:
 
     role: Role
     questions: int
+    batch_id: int | None = None  # If its questions are chosen already.
 
 
 def next_step(state: State) -> Step:
     """Find the first step that has work. What is bought already is learned from before more is bought."""
     if state.new_data:
         return Step.TAKE_IN
+    if state.split_is_stale:
+        return Step.HOLD_OUT
+    if state.reopened_test_batch:  # Until it is labelled, no score and no decision means much.
+        return Step.WAIT
     if state.checkpoint_answers is None and TEST in state.curve.sets and not state.labels.open_batch:
         return Step.CHECK_MODEL
     if round_is_due(state):
@@ -62,9 +68,13 @@ def is_idle(state: State) -> bool:
 def round_is_due(state: State) -> bool:
     """Is there a round to train: one that was cut off, round 0, or one on labels that no round has had?"""
     latest, labels = state.curve.latest, state.labels
+    if state.reopened_test_batch:
+        return False
     if latest and TEST not in state.curve.scores.get(latest.id, {}):
         return latest.training is None
-    if labels.open_batch or TEST not in state.curve.sets or _test_questions_to_ask(state):
+    if TEST not in state.curve.sets or _test_questions_to_ask(state):
+        return False
+    if labels.open_batch and not state.curve.has_lost_latest:
         return False
     if latest is None:
         return bool(state.checkpoint_answers or labels.training)
@@ -84,7 +94,7 @@ def sets_to_evaluate(state: State) -> list[str]:
 
 def champion_is_stale(curve: CurveState) -> bool:
     """Has any score changed since the champion was chosen?"""
-    return bool(curve.scored) and (curve.promotion is None or curve.promotion.scores != curve.scores_key)
+    return bool(curve.candidates) and (curve.promotion is None or curve.promotion.scores != curve.scores_key)
 
 
 def probe_to_judge(state: State) -> Batch[ProbeDetails] | None:
@@ -97,7 +107,10 @@ def probe_to_judge(state: State) -> Batch[ProbeDetails] | None:
 def next_purchase(state: State) -> Purchase | None:
     """Choose the labels to get: the open batch, or else a new one. None: the campaign stops."""
     if batch := state.labels.open_batch:
-        return Purchase(batch.role, batch.size)
+        return Purchase(batch.role, batch.size, batch.batch_id)
+    if not state.config.labels.asks_people and state.labels.for_oracle and not state.budget.is_spent:
+        left_over = state.labels.for_oracle[0]  # People left it, or the budget ran out.
+        return Purchase("train", 0, left_over.batch_id)
     if questions := _test_questions_to_ask(state):
         return Purchase("test", questions)
     if TEST not in state.curve.sets:
@@ -113,5 +126,7 @@ def next_purchase(state: State) -> Purchase | None:
 
 
 def _test_questions_to_ask(state: State) -> int:
+    if state.labels.open_batch:
+        return 0
     test_set = state.curve.sets.get(TEST)
     return holdout_to_ask(state.config.holdout, test_set, state.labels, state.pool, state.budget)

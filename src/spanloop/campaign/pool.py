@@ -15,6 +15,7 @@ class PoolState:
     # Questions that came after the campaign had stopped are not trained on until a probe admits them.
     arrived: int = 0
     unexamined: int = 0  # Of those that arrived, the ones that no probe was drawn from.
+    held: int = 0  # Unasked questions that overlap a test set.
     exhausted: bool = False  # The caps under `sampling` leave nothing to ask.
 
     @property
@@ -30,6 +31,7 @@ def read_pool(db: Transaction, config: Config, facts: Facts) -> PoolState:
         batch_size=config.sampling.batch_size(facts.pool_at_start),
         arrived=pool.count_free(db, arrivals.admitted) if arrivals else 0,
         unexamined=pool.count_free(db, arrivals.examined) if arrivals else 0,
+        held=pool.count_held(db),
         exhausted=facts.exhausted == sampling_key(facts, config.sampling),
     )
 

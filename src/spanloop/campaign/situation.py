@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from spanloop.campaign.decision import decide
-from spanloop.campaign.labels import is_overdue
+from spanloop.campaign.labels import LabelState, is_overdue
 from spanloop.campaign.next_step import Step, next_purchase, next_step
 from spanloop.campaign.state import State
 from spanloop.core.phrases import counted, duration
@@ -14,6 +14,7 @@ Activity = Literal["ready", "waiting_for_labels", "stopped"]
 
 _WHY_READY = {
     Step.TAKE_IN: "The data files are new or have changed.",
+    Step.HOLD_OUT: "A test set has changed, and the pool is to be checked against it.",
     Step.CHECK_MODEL: "The model has not been run yet.",
     Step.REQUEST_LABELS: "The batch is ready.",
     Step.FINE_TUNE: "A round is to be trained.",
@@ -44,12 +45,15 @@ class Situation:
 
 def situation(state: State) -> Situation:
     step = next_step(state)
-    if step is Step.WAIT and state.labels.open_batch:
-        return _waiting(state, state.labels.open_batch)
+    if step is Step.WAIT and (batch := state.reopened_test_batch or state.labels.open_batch):
+        return _waiting(state, batch)
     if step is Step.STOP:
         return _stopped(state)
     if step is Step.SAMPLE and (purchase := next_purchase(state)):
-        reason = decide(state).sentence if purchase.role == "train" else _WHY_SAMPLE[purchase.role]
+        if purchase.batch_id:
+            reason = "The oracle is to answer the questions that are still open."
+        else:
+            reason = decide(state).sentence if purchase.role == "train" else _WHY_SAMPLE[purchase.role]
     else:
         reason = _WHY_READY[step]
     return Situation("ready", reason, "Go on with `spanloop run`.")
@@ -71,7 +75,12 @@ def _waiting(state: State, batch: BatchProgress) -> Situation:
     purpose = {"train": f"round {batch.round}", "test": "the test set", "probe": "a check of new questions"}
     done = f"{batch.done:,} of {counted(batch.size, 'question')}"
     reason = f"Waiting for labels: {done} for {purpose[batch.role]} are done."
-    if is_overdue(batch, settings, state.now):
+    waiting = (ask for ask in state.labels.asks if ask.batch_id == batch.batch_id and ask.needs)
+    if half_done := sum(ask.question_id in state.labels.current for ask in waiting):
+        reason += f" Another person must answer {counted(half_done, 'question')}."
+    if batch.closed_at:
+        reason += f" Labels were withdrawn, and {settings.min_done:.0%} must be done again, by someone else."
+    elif is_overdue(batch, settings, state.now):
         reason += f" The deadline has passed, but less than {settings.min_done:.0%} is done."
     elif settings.deadline:
         left = duration(batch.opened_at + settings.deadline.total_seconds() - state.now)
@@ -84,3 +93,24 @@ def _waiting(state: State, batch: BatchProgress) -> Situation:
         )
     how = "Label them with `spanloop annotate`, or `spanloop export batch.xlsx --pending` and `import`"
     return Situation("waiting_for_labels", reason, f"{how}. Then `spanloop run` again.")
+
+
+def warnings(state: State) -> list[str]:
+    """List what the user should know, though it stops nothing."""
+    curve, mirrored = state.curve, state.facts.tracking
+    sentences = [surplus_warning(state.labels)] if state.labels.surplus else []
+    if curve.promotion and curve.champion is None:
+        cause = "now test data" if curve.promotion.round_id in curve.learned_test_data else "erased"
+        sentences.append(f"The last champion was trained on questions that are {cause}, and is retired.")
+    if mirrored and mirrored.model:
+        sentences.append(
+            f"Another campaign has the MLflow model {state.config.name}, so this one's is {mirrored.model}."
+        )
+    return sentences
+
+
+def surplus_warning(labels: LabelState) -> str:
+    return (
+        f"{counted(len(labels.surplus), 'answer')} came when the budget was spent. Such answers are kept "
+        "apart, unused and uncharged. If you raise the budget, the next run takes those still needed."
+    )

@@ -3,9 +3,10 @@
 import math
 from bisect import bisect_right
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import dropwhile
 
-from spanloop.core.label import Label
+from spanloop.core.label import Entry, Label
 from spanloop.core.price import Price
 
 ITEMS = ("test", "training", "overlap", "skipped", "compute")
@@ -46,8 +47,9 @@ class Spending:
     ) -> None:
         """Price all that was done. `compute` holds when each piece of computing began, and its seconds."""
         self.prices = prices
-        self._label_prices = [price for price in prices if price.covers_labels]
-        self._compute_prices = [price for price in prices if price.compute_per_hour is not None]
+        # The first price also covers all that came before it. One that is deleted later ends there.
+        self._label_prices = list(dropwhile(lambda price: not price.covers_labels, prices))
+        self._compute_prices = list(dropwhile(lambda price: price.compute_per_hour is None, prices))
         self._charges = self._label_charges(history, test_questions) + [
             Charge(at, "compute", self._compute_cost(at, seconds), 0, False) for at, seconds in compute
         ]
@@ -65,15 +67,17 @@ class Spending:
     @property
     def price(self) -> Price:
         """The price of what is bought next."""
-        latest = self.prices[-1]
-        of_labels = self._label_prices[-1] if self._label_prices else latest
-        return replace(latest, per_label=of_labels.per_label, per_hour=of_labels.per_hour)
+        return self.prices[-1]
 
     def _label_charges(self, history: Sequence[Label], test_questions: Collection[int]) -> list[Charge]:
         undone = {label.replaces for label in history if label.kind == "undo"}
         paid: dict[int, set[str]] = {}
+        answered: dict[int, set[str]] = {}  # By question: the people whose answers count at that time.
         charges = []
         for label in history:
+            others = answered.setdefault(label.question_id, set())
+            if label.source != "review":
+                others.discard(label.annotator)
             if label.source == "existing" or label.kind in ("undo", "retract"):
                 continue
             # A person is paid once for a question: a correction, like a review, costs only its time.
@@ -83,8 +87,10 @@ class Spending:
             item = "test" if label.question_id in test_questions else "training"
             if label.kind != "answer":
                 item = "skipped"
-            elif is_label and annotators and label.replaces is None:
+            elif is_label and others:
                 item = "overlap"
+            if label.kind == "answer" and label.source != "review":
+                others.add(label.annotator)
             if is_label:
                 annotators.add(label.annotator)
             price = _in_force(self._label_prices, label.at) or self.prices[-1]
@@ -100,5 +106,14 @@ class Spending:
 
 
 def _in_force(prices: Sequence[Price], moment: float) -> Price | None:
-    """Find the price at a moment. The first price also covers all that came before it."""
+    """Find the price at a moment. Before the first, that one holds."""
     return prices[max(bisect_right(prices, moment, key=lambda price: price.since) - 1, 0)] if prices else None
+
+
+def is_new_label(entry: Entry, history: Sequence[Label]) -> bool:
+    """Would this entry be charged as a label, after all that was said of its question?"""
+    if entry.kind != "answer" or entry.source in ("review", "existing"):
+        return False
+    undone = {label.replaces for label in history if label.kind == "undo"}
+    given = (label for label in history if label.annotator == entry.annotator and label.id not in undone)
+    return not any(label.kind == "answer" and label.source != "review" for label in given)

@@ -10,8 +10,10 @@ from spanloop.campaign.labels import LabelState, is_done
 from spanloop.campaign.pool import PoolState, read_pool
 from spanloop.campaign.spending import Spending
 from spanloop.config import Config
+from spanloop.core.example import TEST, digest
 from spanloop.core.price import Price
-from spanloop.ledger import Transaction, batches, facts, labels, prices, rounds
+from spanloop.ledger import Transaction, batches, facts, labels, prices, rounds, surplus
+from spanloop.ledger.batches import BatchProgress
 from spanloop.ledger.facts import Facts
 from spanloop.ledger.rounds import Round
 
@@ -36,6 +38,27 @@ class State:
         return self.facts.checkpoints.get(self.config.model.name)
 
     @property
+    def split_key(self) -> str:
+        """A digest of all that decides which questions of the pool are test data."""
+        versions = [(name, test_set.version) for name, test_set in self.curve.sets.items()]
+        test_batches = [batch.id for batch in self.labels.batches if batch.role != "train"]
+        return digest(self.facts.files, self.config.holdout.by, versions, test_batches)
+
+    @property
+    def split_is_stale(self) -> bool:
+        return self.facts.files is not None and self.facts.split != self.split_key
+
+    @property
+    def reopened_test_batch(self) -> BatchProgress | None:
+        """A batch of the test set that people must label again, because too many labels were withdrawn."""
+        if TEST in self.facts.sets or self.budget.is_spent or not self.config.labels.asks_people:
+            return None
+        closed = (self.labels.progress(b) for b in self.labels.batches if b.role == "test" and b.closed_at)
+        return next(
+            (batch for batch in closed if batch.done < self.config.labels.min_done * batch.size), None
+        )
+
+    @property
     def batch_is_done(self) -> bool:
         """Is a batch open that the loop may go on from?"""
         batch = self.labels.open_batch
@@ -44,7 +67,9 @@ class State:
 
 def read_state(db: Transaction, config: Config, new_data: bool = False) -> State:
     known, all_rounds = facts.read(db), rounds.all_rounds(db)
-    labelled = LabelState(batches.all_batches(db), batches.all_asks(db), labels.history(db))
+    labelled = LabelState(
+        batches.all_batches(db), batches.all_asks(db), labels.history(db), surplus.entries(db)
+    )
     spending = _spending(labelled, all_rounds, prices.history(db, config.labels.price))
     sets = evaluation_sets(known.sets, labelled)
     budget = Budget(
@@ -62,7 +87,7 @@ def read_state(db: Transaction, config: Config, new_data: bool = False) -> State
         facts=known,
         labels=labelled,
         pool=read_pool(db, config, known),
-        curve=read_curve(db, config, all_rounds, sets, spending, known.champion),
+        curve=read_curve(db, config, all_rounds, sets, labelled, spending, known.champion),
         spending=spending,
         budget=budget,
     )

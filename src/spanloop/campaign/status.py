@@ -8,7 +8,7 @@ from spanloop.campaign.agreement import Agreement, agreement
 from spanloop.campaign.curve import Point
 from spanloop.campaign.decision import decide
 from spanloop.campaign.estimates import Estimate, cost_of_target, gain_of_budget, headline
-from spanloop.campaign.situation import Activity, situation
+from spanloop.campaign.situation import Activity, situation, warnings
 from spanloop.campaign.state import State
 from spanloop.campaign.stop_rules import StopRule
 from spanloop.campaign.verdicts import Verdict
@@ -55,12 +55,16 @@ class Status:
     reason: str
     next: str
     stop_rule: StopRule | None
+    fault: str | None  # Why the last run failed, or the next one would.
+    warnings: list[str]
     labels: int
     labels_bought: int
+    labels_over_budget: int
     training_labels: int
     test_labels: int
     pending: int
     pool: int
+    left_out: dict[str, int]  # By reason: the questions of the pool's files that will not be asked.
     cost: float | None
     cost_items: dict[str, float] | None
     currency: str
@@ -81,7 +85,9 @@ class Status:
         return values
 
 
-def status(state: State, target_f1: float | None = None, budget: float | None = None) -> Status:
+def status(
+    state: State, target_f1: float | None = None, budget: float | None = None, fault: str | None = None
+) -> Status:
     """Sum a campaign up, with the cost of a `target_f1` and the gain of a further `budget` if given."""
     now, decision = situation(state), decide(state)
     labels, curve, spent = state.labels, state.curve, state.budget.spent
@@ -91,12 +97,16 @@ def status(state: State, target_f1: float | None = None, budget: float | None = 
         reason=now.reason,
         next=now.next,
         stop_rule=decision.rule if now.state == "stopped" else None,
+        fault=fault or state.facts.fault,
+        warnings=warnings(state),
         labels=labels.count,
         labels_bought=spent.labels,
+        labels_over_budget=len(labels.surplus),
         training_labels=len(labels.training),
         test_labels=curve.sets[TEST].size if TEST in curve.sets else 0,
         pending=labels.pending,
         pool=state.pool.free,
+        left_out=state.facts.left_out | ({"test_data": state.pool.held} if state.pool.held else {}),
         cost=spent.total,
         cost_items=spent.items,
         currency=state.config.labels.currency,

@@ -17,9 +17,9 @@ def run(args: argparse.Namespace) -> None:
     with open_campaign(args.config, create=False) as campaign:
         campaign.started()
         with campaign_lock(campaign.ledger):
-            trained = forget(campaign, args.ids)
+            erased, trained = forget(campaign, args.ids)
             catch_up(campaign)
-    print(f"Erased {counted(len(set(args.ids)), 'question')}. The data files cannot bring them back.")
+    print(f"Erased {counted(erased, 'question')}. The data files cannot bring them back.")
     if trained:
         print(f"Deleted the models of {counted(trained, 'round')}. `spanloop run` trains a new one.")
     print("Copies elsewhere remain: your data files, exports, backups and Label Studio.")

@@ -4,7 +4,7 @@ import argparse
 
 from spanloop.campaign import open_campaign
 from spanloop.campaign.events import announce_if_labelled
-from spanloop.campaign.situation import situation
+from spanloop.campaign.situation import situation, surplus_warning
 from spanloop.core.errors import InputError
 from spanloop.core.phrases import counted
 from spanloop.core.reporting import say, warn
@@ -31,11 +31,9 @@ def run(args: argparse.Namespace) -> None:
         say(_summary(imported))
         announce_if_labelled(campaign)
         state = campaign.state()
-    if half_done := sum(
-        ask.needs > 0 and ask.question_id in state.labels.current for ask in state.labels.asks
-    ):
-        say(f"Another person must answer {counted(half_done, 'question')}; name them with --annotator.")
     now = situation(state)
+    if imported.counts["surplus"]:
+        warn(surplus_warning(state.labels))
     say(f"{now.reason} {now.next}")
 
 
@@ -46,6 +44,7 @@ def _summary(imported: Imported) -> str:
         "corrected": counts["corrected"] + counts["reviewed"],
         "unchanged": counts["unchanged"],
         "outdated": counts["outdated"],
+        "over the budget": counts["surplus"],
         "unusable": len(imported.faults),
     }
     listed = ", ".join(f"{count:,} {word}" for word, count in parts.items() if count)

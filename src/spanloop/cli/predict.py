@@ -6,12 +6,14 @@ import os
 from pathlib import Path
 
 from spanloop.api import Campaign
+from spanloop.campaign.outputs import refuse_campaign_files
 from spanloop.cli.reading import add_reading_arguments, parse_columns
+from spanloop.config import load_config
 from spanloop.core.errors import InputError
 from spanloop.core.example import Answer, Example
 from spanloop.core.phrases import counted
 from spanloop.core.reporting import ConsoleReporter
-from spanloop.data import Source, files, iter_examples, write_examples
+from spanloop.data import ANSWERED_BY, Source, files, iter_examples, write_examples
 from spanloop.data.write import EXTENSIONS
 
 
@@ -31,13 +33,16 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"{out}: there is no such folder.")
     if any(os.path.realpath(path) == os.path.realpath(out) for path in files(source)):
         raise InputError(f"{out} holds the questions. Write the answers to another file.")
+    config, beside = load_config(args.config), out.with_suffix(".confidences.json")
+    refuse_campaign_files(config, out)
+    if out.suffix.lower() == ".json":
+        refuse_campaign_files(config, beside)
     questions = [example.without_answers() for example in iter_examples(source)]
 
     model = Campaign(args.config, reporter=ConsoleReporter()).champion()
     best = dict(zip((question.id for question in questions), model.predict(questions), strict=True))
     written = str(out)
     if out.suffix.lower() == ".json":  # The official format has no place for a confidence.
-        beside = out.with_suffix(".confidences.json")
         out.write_text(json.dumps({name: answer.text for name, answer in best.items()}, indent=0))
         beside.write_text(json.dumps({name: answer.confidence for name, answer in best.items()}, indent=0))
         written += f", and their confidences to {beside}"
@@ -47,6 +52,11 @@ def run(args: argparse.Namespace) -> None:
             for q, a in zip(questions, best.values(), strict=True)
         )
         write_examples(
-            out, answered, {name: {"confidence": answer.confidence} for name, answer in best.items()}
+            out,
+            answered,
+            {
+                name: {"confidence": answer.confidence, ANSWERED_BY: f"round {model.round}"}
+                for name, answer in best.items()
+            },
         )
     print(f"Wrote {counted(len(best), 'answer')} from round {model.round} to {written}.")

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from spanloop.campaign import open_campaign
+from spanloop.campaign.outputs import refuse_campaign_files
 from spanloop.core.errors import InputError
 
 
@@ -18,6 +19,7 @@ def run(args: argparse.Namespace) -> None:
     if not out.absolute().parent.is_dir():
         raise InputError(f"{out}: there is no such folder.")
     with open_campaign(args.config, create=False) as campaign:
+        refuse_campaign_files(campaign.config, out)
         state = campaign.started()
     if not state.curve.points:
         raise InputError("There is nothing to report before a round has finished. Go on with `spanloop run`.")

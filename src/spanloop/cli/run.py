@@ -5,7 +5,7 @@ from pathlib import Path
 
 from spanloop.api import Campaign
 from spanloop.core.errors import Busy
-from spanloop.core.reporting import ConsoleReporter, say
+from spanloop.core.reporting import ConsoleReporter, say, warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,5 +22,7 @@ def advance(config: Path, rounds: int | None = None) -> None:
     except Busy as busy:  # No failure: the other run does the work.
         say(str(busy))
         return
+    for warning in status.warnings:
+        warn(warning)
     say(f"Paused by --rounds {rounds}." if status.state == "ready" and rounds is not None else status.reason)
     say(status.next)

@@ -8,7 +8,7 @@ from spanloop.campaign.decision import ranged
 from spanloop.campaign.status import RoundStatus, SetStatus, Status
 from spanloop.core.example import TEST
 from spanloop.core.phrases import counted, money
-from spanloop.core.reporting import ConsoleReporter
+from spanloop.core.reporting import ConsoleReporter, warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     campaign = Campaign(args.config, reporter=ConsoleReporter())
     status = campaign.status(target_f1=args.target_f1, budget=args.budget)
+    if status.fault:
+        warn(f"A fault keeps the campaign from going on: {status.fault}")
     if args.json:
         print(json.dumps(status.to_dict(), indent=2))
     else:
@@ -34,6 +36,7 @@ def _paragraphs(status: Status) -> list[str | None]:
         "\n".join(_verdict(name, verdict) for name, verdict in status.verdicts.items()),
         status.champion.sentence if status.champion else None,
         "\n".join(estimate.sentence for estimate in (status.target_f1, status.budget) if estimate),
+        "\n".join(status.warnings),
         f"{status.reason}\n{status.next}",
     ]
 

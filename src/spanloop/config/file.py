@@ -19,7 +19,7 @@ MAX_BYTES = 1_000_000
 
 def load_config(path: str | os.PathLike[str], overrides: Mapping[str, Any] | None = None) -> Config:
     """Read and check a campaign file, with `overrides` laid over its settings."""
-    file = Path(path).absolute()
+    file = Path(path).expanduser().absolute()
     return checked_config(merged(_read(file), overrides or {}), file)
 
 

@@ -6,6 +6,7 @@ import time
 import unicodedata
 from datetime import timedelta
 from pathlib import Path
+from types import MappingProxyType
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
@@ -35,9 +36,9 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
-def _switch(value: Any) -> Any:
-    """`true` for a section with its defaults, `false` for none."""
-    return {} if value is True else None if value is False else value
+def _switch(value: Any, when_on: Any = MappingProxyType({})) -> Any:
+    """Read `on` as a section with its defaults, and `off` as none. YAML gives them as true and false."""
+    return when_on if value is True or value == "on" else None if value is False or value == "off" else value
 
 
 def _fraction(value: Any) -> Any:
@@ -159,6 +160,10 @@ class Labels(Section):
     def asks_people(self) -> bool:
         return self.source != "oracle"
 
+    def second_opinions(self, questions: int) -> int:
+        """How many questions of a batch of this size go to two people."""
+        return round(self.overlap * questions) if self.asks_people else 0
+
     @property
     def is_timed(self) -> bool:
         """Does the time that a label takes matter to anyone?"""
@@ -198,7 +203,7 @@ class Stop(Section):
     @field_validator("saturation", mode="before")
     @classmethod
     def _on_or_off(cls, value: Any) -> Any:
-        return None if value is False else 0.995 if value is True else value
+        return _switch(value, when_on=0.995)
 
 
 class Ray(Section):

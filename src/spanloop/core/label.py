@@ -16,6 +16,21 @@ ORACLE, EXISTING = "oracle", "existing"
 
 
 @dataclass(frozen=True, slots=True)
+class Entry:
+    """What someone says of a question, on its way to becoming a label."""
+
+    question_id: int
+    annotator: str
+    source: LabelSource
+    kind: Kind = "answer"
+    answers: tuple[Answer, ...] = ()
+    aliases: tuple[str, ...] = ()
+    seconds: float | None = None
+    suggested: bool = False
+    token: str | None = None  # Names one submission, so that a repeat adds nothing.
+
+
+@dataclass(frozen=True, slots=True)
 class Label:
     id: int
     question_id: int

@@ -13,7 +13,7 @@ RESAMPLES = 200
 _ASCII_PUNCTUATION = str.maketrans("", "", string.punctuation)
 _ARTICLES = re.compile(r"\b(a|an|the)\b")
 # Thai, kana and Han: scripts without spaces, which are scored by character.
-_UNSPACED = re.compile(
+UNSPACED = re.compile(
     "([\u0e00-\u0e7f\u3005\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003134f])"
 )
 
@@ -21,13 +21,13 @@ _UNSPACED = re.compile(
 def tokens(text: str, by_character: bool = False) -> list[str]:
     text = _ARTICLES.sub(" ", text.lower().translate(_ASCII_PUNCTUATION))
     if by_character:
-        text = _UNSPACED.sub(r" \1 ", "".join(c for c in text if not unicodedata.category(c).startswith("P")))
+        text = UNSPACED.sub(r" \1 ", "".join(c for c in text if not unicodedata.category(c).startswith("P")))
     return text.split()
 
 
 def is_unspaced(text: str) -> bool:
     """Is it Chinese, Japanese or Thai? An English passage that quotes a few characters is not."""
-    return not text.isascii() and 10 * len(_UNSPACED.findall(text)) > len(text)
+    return not text.isascii() and 10 * len(UNSPACED.findall(text)) > len(text)
 
 
 def score_answer(predicted: str, golds: Sequence[str], by_character: bool = False) -> tuple[float, float]:

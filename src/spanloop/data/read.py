@@ -16,7 +16,7 @@ from spanloop.data.documents import SHARED_COLUMNS, Documents
 from spanloop.data.limits import MAX_CONTEXT, MAX_ID
 from spanloop.data.paths import files
 from spanloop.data.report import Report
-from spanloop.data.row import Row, as_text, is_blank
+from spanloop.data.row import ANSWERED_BY, Row, as_text, is_blank
 
 SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -115,6 +115,8 @@ def _examples(tables: Tables, source: Source, report: Report) -> Iterator[Exampl
                 continue
             seen[example.id] = hash(example) if derived else None
             report.repairs += repairs
+            if ANSWERED_BY in row.cells:
+                report.model_answers += 1
             if held:
                 yield held
             held = example

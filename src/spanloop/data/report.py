@@ -16,6 +16,7 @@ class Report:
     merged: int = 0
     yes_no: int = 0
     skipped: int = 0
+    model_answers: int = 0  # Rows that `predict` wrote.
     # The first of the skipped rows, each with its file, row and id.
     faults: list[str] = field(default_factory=list)
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+ANSWERED_BY = "answered_by_model"  # The column that marks a model's answers.
+
 
 @dataclass(slots=True)
 class Row:

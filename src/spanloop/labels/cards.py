@@ -7,8 +7,9 @@ from pydantic import BaseModel, Field
 
 from spanloop.core.errors import InputError
 from spanloop.core.example import Answer
+from spanloop.core.label import Entry
 from spanloop.core.prediction import Span
-from spanloop.ledger import Transaction, asked, labels
+from spanloop.ledger import Transaction, asked
 from spanloop.ledger.batches import TrainingDetails
 
 # Below this, reading wrong suggestions is taken to cost more time than the right ones save.
@@ -45,7 +46,7 @@ class Submission(BaseModel):
 
 def card(db: Transaction, question_id: int) -> Card:
     found = asked.question(db, question_id)
-    if found is None:
+    if found is None or not found.question:  # An erased one has no text.
         raise InputError("This question is not in the campaign, or no longer.")
     details = found.details
     spans = found.suggestions if details.role == "train" and not found.held else []
@@ -63,8 +64,8 @@ def card(db: Transaction, question_id: int) -> Card:
     )
 
 
-def record(db: Transaction, annotator: str, source: Literal["page", "review"], said: Submission) -> Card:
-    """Append what someone said of a card, and return the card."""
+def entry(db: Transaction, annotator: str, source: Literal["page", "review"], said: Submission) -> Entry:
+    """Check what someone said of a card."""
     shown = card(db, said.question)
     if shown.key != said.key:
         raise InputError("This question belongs to another campaign than the one now served.")
@@ -75,15 +76,13 @@ def record(db: Transaction, annotator: str, source: Literal["page", "review"], s
             raise InputError("The answer is not a span of the passage.")
         answers = [Answer(shown.context[start:end], start)]
     offered = [[Answer(span.text, span.start)] if span.text else [] for span in shown.suggestions]
-    labels.add(
-        db,
+    return Entry(
         said.question,
         annotator,
         source,
         kind=said.kind,
-        answers=answers,
+        answers=tuple(answers),
         seconds=said.seconds,
         suggested=said.suggested and said.kind == "answer" and answers in offered,
         token=said.token,
     )
-    return shown

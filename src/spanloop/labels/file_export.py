@@ -1,20 +1,18 @@
 """Write the labels, or the open questions, to a file."""
 
-import os
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import UTC, datetime
-from fnmatch import fnmatch
 from pathlib import Path
 
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.evaluation_sets import held_out
+from spanloop.campaign.outputs import refuse_campaign_files
 from spanloop.campaign.state import State
 from spanloop.config import Config
 from spanloop.core.errors import InputError
 from spanloop.core.example import TEST, Example
 from spanloop.core.label import Label, labelled
-from spanloop.data import NO_ANSWER, Report, Source, files, write_examples
+from spanloop.data import NO_ANSWER, Report, write_examples
 from spanloop.labels.file_rows import BAD_QUESTION, SKIP, Fault, FilledRow, Saying, read_filled_rows
 from spanloop.labels.handout import handout
 from spanloop.ledger import Transaction, labels, pool
@@ -82,8 +80,7 @@ def _notes(config: Config) -> list[str]:
 
 
 def _refuse_to_overwrite(db: Transaction, config: Config, out: Path, unreadable_too: bool) -> None:
-    if _is_data(config, out):
-        raise InputError(f"{out}: the campaign reads its data from there. Export to another place.")
+    refuse_campaign_files(config, out)
     if not out.is_file() or not out.stat().st_size:
         return
     try:
@@ -97,21 +94,6 @@ def _refuse_to_overwrite(db: Transaction, config: Config, out: Path, unreadable_
             f"{out} holds answers that are not imported yet ({unsaved.place}). "
             "Import them, move the file away, or choose another name."
         )
-
-
-def _is_data(config: Config, out: Path) -> bool:
-    """Does the campaign read this file, or would one of its globs take it in?"""
-    specs = filter(None, (config.pool, config.labels.existing, *config.given_sets.values()))
-    sources = [config.source(spec) for spec in specs]
-    target = Path(os.path.realpath(out))
-    for pattern in filter(None, [str(config.file), *(p for s in sources for p in (*s.paths, s.contexts))]):
-        real = os.path.realpath(pattern)
-        if target.match(real) or ("**" in real and fnmatch(str(target), real.replace("**/", "*"))):
-            return True
-        with suppress(InputError):  # A data file that is missing is not ours to report.
-            if str(target) in map(os.path.realpath, files(Source((pattern,)))):
-                return True
-    return False
 
 
 def _is_saved(db: Transaction, row: FilledRow | Fault) -> bool:

@@ -1,11 +1,16 @@
 """Which asked question a row of a returned file means."""
 
 import math
+import re
 
 from spanloop.core.errors import InputError
 from spanloop.core.example import Question
+from spanloop.core.words import words
 from spanloop.data import Row
 from spanloop.data.row import as_text
+from spanloop.data.tables import SPREADSHEET_ERRORS
+
+LONGEST_CELL = 16_000  # Spreadsheets cut a text at 32,767 characters, and our workbooks split it before that.
 
 
 class Asked:
@@ -21,6 +26,17 @@ class Asked:
             self._by_number.setdefault(_number(question.id), []).append(i)
 
     def find(self, row: Row) -> int:
+        """Find the row's question. Files number their rows alike, so any texts in it must fit too."""
+        question_id = self._by_id(row)
+        question = self.questions[question_id]
+        for column, text in (("question", question.question), ("context", question.context)):
+            if column in row.cells and not _is_cell_of(as_text(row.cells[column]), text):
+                raise InputError(
+                    f"its {column} is not the one that was asked under this id; is it another file's row?"
+                )
+        return question_id
+
+    def _by_id(self, row: Row) -> int:
         if "id" not in row.cells:
             raise InputError("it has no id")
         named, number = self._by_name.get(row.cells["id"]), _number(row.cells["id"])
@@ -39,6 +55,21 @@ class Asked:
         if named is not None:
             raise InputError("its id and its question do not belong together; was one column sorted alone?")
         raise InputError("the campaign has not asked a question with this id")
+
+
+def _is_cell_of(cell: str, text: str) -> bool:
+    """Is this the text, as a spreadsheet or another encoding may have left it?"""
+    if cell in SPREADSHEET_ERRORS or words(cell) == words(text):
+        return True
+    if len(cell) >= LONGEST_CELL:
+        return _ascii(text).startswith(_ascii(cell))
+    # An encoding that lacks a letter puts a question mark or another sign in its place.
+    lost_letters = not text.isascii() and (cell.isascii() or 2 * len(_ascii(text)) > len(text))
+    return lost_letters and _ascii(cell) == _ascii(text)
+
+
+def _ascii(text: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", text.lower())
 
 
 def _plain(text: object) -> str:

@@ -7,15 +7,18 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from spanloop.campaign import OpenCampaign
-from spanloop.core.label import Label, LabelSource, current_labels, settle
+from spanloop.core.label import Entry, Label, LabelSource, current_labels, settle
 from spanloop.data import Report
 from spanloop.labels.file_rows import Fault, FilledRow, Saying, read_filled_rows
-from spanloop.ledger import Transaction, batches, labels, prices
+from spanloop.labels.gate import Admission, Gate
+from spanloop.ledger import Transaction, batches, labels
 
 UNNAMED = "file"
 ROWS_A_COMMIT = 100  # People on the page wait while we write.
 
-Effect = Literal["new", "corrected", "reviewed", "unchanged", "outdated"]
+Effect = Literal["new", "corrected", "reviewed", "unchanged", "outdated", "surplus"]
+# Where the gate knows better than `judge`: an answer in place of one's own skip is paid for as a new one.
+_EFFECTS: dict[Admission, Effect] = {"bought": "new", "surplus": "surplus", "erased": "outdated"}
 
 
 @dataclass
@@ -45,57 +48,64 @@ def store_rows(
         wanted = {ask.question_id: ask.wanted for ask in batches.all_asks(db)}
         spelled = {name.casefold(): name for name in labels.annotators(db)}  # Ann and ann are one person.
     result = Imported()
-    entries: dict[tuple[int, str], FilledRow] = {}
+    by_person: dict[tuple[int, str], FilledRow] = {}
     for row in rows:
         if isinstance(row, Fault):
             result.faults.append(row)
             continue
         name = row.annotator or annotator
-        first = entries.setdefault((row.question_id, spelled.setdefault(name.casefold(), name)), row)
+        first = by_person.setdefault((row.question_id, spelled.setdefault(name.casefold(), name)), row)
         if first.saying != row.saying:
             result.faults.append(Fault(row.place, f"{first.place} answers it differently", row.exported))
 
-    named = [(name, entry) for (_, name), entry in entries.items()]
+    gate = Gate(campaign.config)
+    named = [(name, row) for (_, name), row in by_person.items()]
     for start in range(0, len(named), ROWS_A_COMMIT):
         with campaign.ledger.write() as db:
-            prices.record(db, campaign.config.labels.price)
-            for name, entry in named[start : start + ROWS_A_COMMIT]:
-                _store_row(db, entry, name, source, wanted[entry.question_id], result)
+            for name, row in named[start : start + ROWS_A_COMMIT]:
+                _store_row(db, gate, row, name, source, wanted[row.question_id], result)
     return result
 
 
 def _store_row(
-    db: Transaction, entry: FilledRow, annotator: str, source: LabelSource, wanted: int, result: Imported
+    db: Transaction,
+    gate: Gate,
+    row: FilledRow,
+    annotator: str,
+    source: LabelSource,
+    wanted: int,
+    result: Imported,
 ) -> None:
-    effect = judge(entry, annotator, labels.history(db, entry.question_id), wanted)
-    result.counts[effect] += 1
+    effect = judge(row, annotator, labels.history(db, row.question_id), wanted)
     if effect == "outdated":
         result.notes.append(
-            f"{entry.place}: left out, as the question was answered, corrected or retracted after this row "
+            f"{row.place}: left out, as the question was answered, corrected or retracted after this row "
             "was written. To overrule that, change it in a new export."
         )
     elif effect != "unchanged":
         source = "review" if effect == "reviewed" else source
-        labels.add(db, entry.question_id, annotator, source, kind=entry.kind, answers=entry.answers)
-        if entry.occurrences > 1:
+        admission = gate.admit(db, Entry(row.question_id, annotator, source, row.kind, row.answers))
+        effect = _EFFECTS.get(admission, effect)
+        if row.occurrences > 1:
             result.notes.append(
-                f"{entry.place}: the answer occurs {entry.occurrences} times in its context; each counts. "
+                f"{row.place}: the answer occurs {row.occurrences} times in its context; each counts. "
                 "To mean one of them, give its answer_start."
             )
+    result.counts[effect] += 1
 
 
-def judge(entry: FilledRow, annotator: str, history: Sequence[Label], wanted: int) -> Effect:
+def judge(row: FilledRow, annotator: str, history: Sequence[Label], wanted: int) -> Effect:
     """Decide what a row amounts to, given all that was ever said of its question."""
     current = current_labels(history)
     outcome = settle(current, wanted)
     review = next((label for label in current if label.source == "review"), None)
     gold = Saying("answer", frozenset(span for label in outcome.gold for span in label.answers))
-    is_gold = bool(outcome.gold) and entry.saying == gold
-    if entry.untouched:  # It is nobody's second opinion: the export wrote it.
+    is_gold = bool(outcome.gold) and row.saying == gold
+    if row.untouched:  # It is nobody's second opinion: the export wrote it.
         return "unchanged" if is_gold else "outdated"
 
     # One's own label is not enough to change what a review has decided, or what two people gave together.
-    decided = review is not None or (entry.exported and len(outcome.gold) > 1)
+    decided = review is not None or (row.exported and len(outcome.gold) > 1)
     earlier = None if decided else next((label for label in current if label.annotator == annotator), None)
     # After a skip nobody is asked again, but an answer that comes all the same is welcome.
     is_open = outcome.needs > 0 or (not decided and {label.kind for label in current} == {"skip"})
@@ -106,16 +116,16 @@ def judge(entry: FilledRow, annotator: str, history: Sequence[Label], wanted: in
         last_word = []
     else:
         last_word = current
-    if entry.saying in map(Saying.of, last_word) or (is_gold and not is_open):
+    if row.saying in map(Saying.of, last_word) or (is_gold and not is_open):
         return "unchanged"
-    if entry.kind == "skip" and not (earlier or is_open or entry.exported):
+    if row.kind == "skip" and not (earlier or is_open or row.exported):
         return "unchanged"  # Not knowing overrules nobody.
 
-    unseen = [label for label in history if label.id > (entry.revision or 0)]
-    if entry.saying in map(Saying.of, _withdrawn(history, unseen, annotator if is_open else None)):
+    unseen = [label for label in history if label.id > (row.revision or 0)]
+    if row.saying in map(Saying.of, _withdrawn(history, unseen, annotator if is_open else None)):
         return "outdated"
     # The file's author cannot have meant to overrule what they never saw. They know their own imports.
-    foreign = [label for label in unseen if entry.revision is not None and not _is_import(label, annotator)]
+    foreign = [label for label in unseen if row.revision is not None and not _is_import(label, annotator)]
     if earlier:
         return "outdated" if earlier in foreign and earlier.kind != "skip" else "corrected"
     if is_open:

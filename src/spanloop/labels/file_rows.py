@@ -9,7 +9,7 @@ from typing import NamedTuple
 from spanloop.core.errors import InputError
 from spanloop.core.example import Answer, Question
 from spanloop.core.label import Kind, Label, current_labels, labelled, settle
-from spanloop.data import NO_ANSWER, Report, Row, read_rows, row_answers
+from spanloop.data import ANSWERED_BY, NO_ANSWER, Report, Row, read_rows, row_answers
 from spanloop.data.cells import as_offset
 from spanloop.data.row import as_text
 from spanloop.data.spans import NOT_FOUND
@@ -73,6 +73,8 @@ def filled_rows(db: Transaction, rows: Iterable[Row]) -> Iterator[FilledRow | Fa
         try:
             if row.fault:
                 raise InputError(row.fault)
+            if ANSWERED_BY in row.cells:
+                raise InputError("a model gave this answer, and only people's answers are labels")
             if _is_filled(row):
                 question_id = asked.find(row)
                 yield _entry(row, place, question_id, asked.questions[question_id], db)

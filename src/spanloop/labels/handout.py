@@ -1,7 +1,7 @@
 """The open questions that may be sent out, to a file or to Label Studio."""
 
 from spanloop.config import Config
-from spanloop.labels.allowance import allowance
+from spanloop.labels.gate import Gate
 from spanloop.ledger import Transaction, batches
 
 
@@ -11,7 +11,7 @@ def handout(db: Transaction, config: Config) -> dict[int, int]:
     A limit that was lowered since they were asked leaves the least informative ones out.
     """
     open_asks = [ask for ask in batches.all_asks(db) if ask.needs]
-    left = allowance(db, config, None).labels_left if open_asks else 0
+    left = Gate(config).budget(db).left if open_asks else 0
     by_passage: dict[int, dict[int, int]] = {}
     for ask in sorted(open_asks, key=lambda ask: -ask.batch_id):  # The loop waits for the newest batch.
         if people := min(ask.needs, left):

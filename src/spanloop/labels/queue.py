@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.labels import is_done
@@ -13,12 +13,14 @@ from spanloop.core.errors import InputError, SpanloopError
 from spanloop.core.label import current_labels
 from spanloop.core.reporting import warn
 from spanloop.labels import cards, review
-from spanloop.labels.allowance import Allowance, allowance
 from spanloop.labels.cards import Card, Submission
+from spanloop.labels.gate import Gate
 from spanloop.labels.idle import why_idle
 from spanloop.labels.leasing import lease
-from spanloop.ledger import Transaction, labels, leases, prices
+from spanloop.ledger import Transaction, labels, leases, surplus
 from spanloop.ledger.batches import BatchProgress, progress
+
+OVER_BUDGET = "The budget was spent before your answer came. It is kept apart, and is not used for now."
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Turn:
     idle: tuple[str, str] | None  # Why there is no card.
     instructions: str
     completes: bool  # The loop may be able to go on.
+    notice: str | None = None  # About the label just given.
 
 
 class Queue:
@@ -36,7 +39,7 @@ class Queue:
     def __init__(self, campaign: OpenCampaign) -> None:
         self.campaign = campaign
         self._file_stamp: tuple[int, int] | None = None
-        self._allowance: Allowance | None = None
+        self._gate = Gate(campaign.config)
         self._ledger_file = self._find_ledger_file()
 
     def take(self, annotator: str, showing: int | None = None) -> Turn:
@@ -47,9 +50,9 @@ class Queue:
     def submit(self, annotator: str, said: Submission, showing: int | None = None) -> Turn:
         """Store a label and give the next questions. It is kept even if its lease has run out."""
         with self._write() as db:
-            prices.record(db, self.campaign.config.labels.price)
-            cards.record(db, annotator, "page", said)
-            return self._turn(db, annotator, showing, near=said.question)
+            admission = self._gate.admit(db, cards.entry(db, annotator, "page", said))
+            turn = self._turn(db, annotator, showing, near=said.question)
+            return replace(turn, notice=OVER_BUDGET) if admission == "surplus" else turn
 
     def undo(self, annotator: str, question_id: int) -> Turn:
         """Take back the person's label, and give them the question again."""
@@ -62,20 +65,20 @@ class Queue:
             ]
             for label in given:
                 labels.undo(db, label)
+            surplus.remove(db, question_id, annotator)
             return self._turn(db, annotator, question_id, resumed=bool(given))
 
     def leave(self, annotator: str) -> None:
         with self._write() as db:
             leases.grant(db, annotator, None, None)
 
-    def correct(self, annotator: str, said: Submission) -> review.Entry:
+    def correct(self, annotator: str, said: Submission) -> review.Item:
         """Store a reviewer's answer, which overrides all other labels of the question."""
         with self._write() as db:
-            prices.record(db, self.campaign.config.labels.price)
-            cards.record(db, annotator, "review", said)
+            self._gate.admit(db, cards.entry(db, annotator, "review", said))
             return review.entry(db, said.question, annotator)
 
-    def uncorrect(self, annotator: str, question_id: int) -> review.Entry:
+    def uncorrect(self, annotator: str, question_id: int) -> review.Item:
         """Let the question's other labels count again."""
         with self._write() as db:
             for label in review.entry(db, question_id, annotator).labels:
@@ -92,8 +95,7 @@ class Queue:
         resumed: bool = False,
     ) -> Turn:
         config = self.campaign.config
-        self._allowance = allowance(db, config, self._allowance)
-        left = self._allowance.labels_left
+        left = self._gate.budget(db).left
         ids = lease(db, annotator, showing, near, left, resumed) if config.labels.asks_people else []
         hand = [cards.card(db, question_id) for question_id in ids]
         newest = shown = progress(db)
@@ -112,12 +114,11 @@ class Queue:
         if self._find_ledger_file() != self._ledger_file:  # SQLite would go on writing to the deleted one.
             raise SpanloopError("The ledger was deleted or replaced. Start `spanloop annotate` again.")
         self._notice_edits()
-        before = self._allowance
         try:
             with self.campaign.ledger.write() as db:
                 yield db
         except Exception:
-            self._allowance = before  # It may have counted a label that was rolled back.
+            self._gate = Gate(self.campaign.config)  # It may have counted a label that was rolled back.
             raise
 
     def _find_ledger_file(self) -> int | None:
@@ -138,5 +139,6 @@ class Queue:
                 if (new.name, new.workspace, new.ledger) != (old.name, old.workspace, old.ledger):
                     raise InputError("Another name, workspace or ledger needs a restart.")
                 self.campaign = OpenCampaign(new, self.campaign.ledger)
+                self._gate = Gate(new)
             except InputError as error:
                 warn(f"{error} The page keeps its earlier settings.")

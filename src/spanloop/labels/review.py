@@ -15,7 +15,7 @@ DOUBTFUL = ("disagreement", "bad question", "withdrawn", "skipped")  # In the or
 
 
 @dataclass(frozen=True)
-class Entry:
+class Item:
     id: int
     name: str
     question: str
@@ -26,7 +26,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Listing:
-    entries: list[Entry]
+    entries: list[Item]
     total: int
     hidden: int  # Questions that the reviewer may yet be asked.
 
@@ -47,7 +47,7 @@ def listing(db: Transaction, reviewer: str, search: str = "", offset: int = 0) -
     return Listing(entries[offset : offset + PAGE_SIZE], len(entries), hidden)
 
 
-def entry(db: Transaction, question_id: int, reviewer: str) -> Entry:
+def entry(db: Transaction, question_id: int, reviewer: str) -> Item:
     row = asked.headings(db, question_id).get(question_id)
     if row is None:
         raise InputError("This question is not in the campaign, or no longer.")
@@ -64,7 +64,7 @@ def _is_blind(row: Heading, history: Sequence[Label], reviewer: str) -> bool:
     return row.needs > 0 and bool(current_labels(history)) and not has_answered
 
 
-def _entry(row: Heading, history: Sequence[Label]) -> Entry:
+def _entry(row: Heading, history: Sequence[Label]) -> Item:
     current = current_labels(history)
     answers = [label for label in current if label.kind == "answer"]
     agreement = min((between(*pair)[1] for pair in combinations(answers, 2)), default=100)
@@ -80,8 +80,8 @@ def _entry(row: Heading, history: Sequence[Label]) -> Entry:
         status = "skipped"
     else:
         status = "withdrawn" if any(label.kind == "retract" for label in history) else "open"
-    return Entry(row.question_id, row.name, row.question, status, agreement, current)
+    return Item(row.question_id, row.name, row.question, status, agreement, current)
 
 
-def _urgency(entry: Entry) -> tuple[int, float]:
+def _urgency(entry: Item) -> tuple[int, float]:
     return (DOUBTFUL.index(entry.status), entry.agreement) if entry.status in DOUBTFUL else (len(DOUBTFUL), 0)

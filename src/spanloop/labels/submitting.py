@@ -1,12 +1,13 @@
 """Hand questions to a program, and take its people's answers back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.events import announce_if_labelled
+from spanloop.campaign.situation import surplus_warning
 from spanloop.core.errors import InputError
 from spanloop.core.example import Answer, Question
 from spanloop.core.label import current_labels
@@ -30,6 +31,7 @@ class Submitted:
     new: int
     corrected: int  # They replace an earlier answer, or overrule other people's.
     unchanged: int
+    over_budget: int  # They are kept apart, unused and uncharged.
 
 
 def pending_questions(campaign: OpenCampaign, annotator: str | None) -> list[Question]:
@@ -50,18 +52,23 @@ def submit_answers(campaign: OpenCampaign, answers: Mapping[Any, Any], annotator
     if not hasattr(answers, "items"):
         raise InputError("Give the answers as a dict from each question's id to its answer.")
     history = campaign.started().labels.history
+    given = [_row(number, *pair) for number, pair in enumerate(answers.items(), 1)]
     with campaign.ledger.read() as db:
-        rows = list(filled_rows(db, (_row(number, *pair) for number, pair in enumerate(answers.items(), 1))))
-    _refuse_faults([row for row in rows if isinstance(row, Fault)])
+        rows = list(filled_rows(db, given))
+    _refuse_faults(list(_faults(given, rows)))
     # Unlike a file that was exported days ago, the caller speaks knowing all labels so far.
     newest = max((label.id for label in history), default=0)
     current = [replace(row, revision=newest) for row in rows if isinstance(row, FilledRow)]
     stored = store_rows(campaign, current, name, "python")
-    for note in [*stored.notes, *(f"{fault.place}: {fault.reason}." for fault in stored.faults)]:
+    for note in stored.notes:
         warn(note)
     announce_if_labelled(campaign)
     counts = stored.counts
-    return Submitted(counts["new"], counts["corrected"] + counts["reviewed"], counts["unchanged"])
+    if counts["surplus"]:
+        warn(surplus_warning(campaign.state().labels))
+    return Submitted(
+        counts["new"], counts["corrected"] + counts["reviewed"], counts["unchanged"], counts["surplus"]
+    )
 
 
 def _row(number: int, question_id: object, answer: object) -> Row:
@@ -75,6 +82,18 @@ def _row(number: int, question_id: object, answer: object) -> Row:
     else:
         row.fault = "give a text from the context, an Answer, or None if the context has no answer"
     return row
+
+
+def _faults(given: list[Row], rows: list[FilledRow | Fault]) -> Iterator[Fault]:
+    """Name the rows that cannot be used. A program is held to its offsets, where a spreadsheet is not."""
+    by_question: dict[int, FilledRow] = {}
+    for source, row in zip(given, rows, strict=True):
+        if isinstance(row, Fault):
+            yield row
+        elif "answer_start" in source.cells and row.occurrences:
+            yield Fault(row.place, "its text does not stand at its start", False)
+        elif (first := by_question.setdefault(row.question_id, row)).saying != row.saying:
+            yield Fault(row.place, f"{first.place} answers it differently", False)
 
 
 def _refuse_faults(faults: list[Fault]) -> None:

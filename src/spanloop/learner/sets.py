@@ -8,11 +8,19 @@ from spanloop.core.errors import InputError
 from spanloop.core.example import Example, digest
 from spanloop.core.phrases import counted
 from spanloop.core.reporting import say
-from spanloop.data import Report, iter_examples
+from spanloop.data import ANSWERED_BY, Report, iter_examples
+
+NO_GOLD = (
+    "The pool has no answers, so the gold oracle (labels.source: oracle) has nothing to give. "
+    "To ask people, set labels.source to queue or label-studio, with a budget under `stop`."
+)
 
 
-def read_data(config: Config, data: Data) -> Iterator[Example]:
-    """Stream the examples that one key of the campaign file names, and say what was noticed in them."""
+def read_data(config: Config, data: Data, tested_on: bool = False) -> Iterator[Example]:
+    """Stream the examples that one key of the campaign file names, and say what was noticed in them.
+
+    Data that models are `tested_on` must not hold a model's answers.
+    """
     report = Report()
     examples = iter_examples(config.source(data), report)
     if data.limit is not None:
@@ -20,8 +28,18 @@ def read_data(config: Config, data: Data) -> Iterator[Example]:
         sample = heapq.nsmallest(data.limit, enumerate(examples), key=lambda row: digest(row[1].id))
         examples = (example for _, example in sorted(sample, key=lambda row: row[0]))
     yield from examples
+    if tested_on and report.model_answers:
+        raise InputError(
+            f"{', '.join(data.path)} holds a model's answers (see its column {ANSWERED_BY}), and no model "
+            "can be tested on those. Give answers that people wrote."
+        )
     for note in report.notes():
         say(f"{', '.join(data.path)}: {note}")
+
+
+def read_pool(config: Config) -> Iterator[Example]:
+    """Stream the pool. Without a test file, the oracle takes the test labels from it."""
+    return read_data(config, config.pool, tested_on=config.test is None and not config.labels.asks_people)
 
 
 def read_given_sets(config: Config) -> dict[str, list[Example]]:
@@ -31,6 +49,16 @@ def read_given_sets(config: Config) -> dict[str, list[Example]]:
     return sets
 
 
+def read_existing(config: Config) -> list[Example]:
+    """Read the labels that the team had before the campaign."""
+    if config.labels.existing is None:
+        return []
+    labelled = [e for e in read_data(config, config.labels.existing) if e.answers is not None]
+    if not labelled:
+        raise InputError("labels.existing has no labelled question.")
+    return labelled
+
+
 def refuse_empty(sets: dict[str, list[Example]]) -> None:
     for name, examples in sets.items():
         if not examples:
@@ -38,7 +66,7 @@ def refuse_empty(sets: dict[str, list[Example]]) -> None:
 
 
 def _read_labelled(config: Config, data: Data, name: str) -> list[Example]:
-    examples, files = list(read_data(config, data)), ", ".join(data.path)
+    examples, files = list(read_data(config, data, tested_on=True)), ", ".join(data.path)
     unlabelled = [example for example in examples if example.answers is None]
     if unlabelled and data.on_invalid == "refuse":
         raise InputError(

@@ -1,11 +1,14 @@
 """Split questions into test data and training data. No draw depends on the campaign's seed."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Literal
 
 import numpy as np
 
 from spanloop.core.example import Example, question_key
+from spanloop.core.words import words
+from spanloop.learner.copies import FEW, CopyFinder
 
 HoldoutBy = Literal["context", "question"]
 
@@ -19,18 +22,42 @@ def first_copies(examples: Iterable[Example]) -> Iterator[Example]:
             yield example
 
 
-def overlaps_test_data(
+def overlapping_test_data(
     by: HoldoutBy,
-    keys: np.ndarray,
-    passages: np.ndarray,
-    test_keys: Sequence[int],
-    test_passages: Sequence[int],
-) -> np.ndarray:
-    """Mark the questions that must not be trained on: test questions, and by context their passages too."""
-    held = np.isin(keys, np.array(test_keys, dtype=np.int64))
-    if by == "context":
-        held |= np.isin(passages, np.array(test_passages, dtype=np.int64))
-    return held
+    tests: Sequence[Example],
+    passages: Iterable[tuple[int, str]],
+    questions_on: Callable[[list[int]], Iterable[tuple[int, int, str]]],
+    questions_only: Sequence[Example] = (),
+) -> set[int]:
+    """Find the ids of the pool's questions that must not be trained on.
+
+    Those are the questions on a test passage or a near copy of one: all of them by context, and else those
+    that ask what a test question asks. The passages of `questions_only` are never taken whole.
+    `passages` are the pool's, by number. `questions_on` gives id, passage and text of the questions on some.
+    """
+    finder = CopyFinder([*tests, *questions_only])
+    copies: dict[int, list[Example]] = defaultdict(list)
+    suspects = defaultdict(list)
+    for number, context in passages:
+        for known, resemblance in finder.resembling(context):
+            if resemblance.is_copy:
+                copies[number] += known.examples
+            elif resemblance.is_suspect:
+                suspects[known].append(number)
+    for known, numbers in suspects.items():
+        for number in numbers if len(numbers) <= FEW else ():
+            copies[number] += known.examples
+
+    takes_passage = set(tests) if by == "context" else set()
+    whole = {number for number, examples in copies.items() if not takes_passage.isdisjoint(examples)}
+    asked = {
+        (number, *words(example.question)) for number, examples in copies.items() for example in examples
+    }
+    return {
+        question_id
+        for question_id, number, question in questions_on(list(copies))
+        if number in whole or (number, *words(question)) in asked
+    }
 
 
 def draw_holdout(

@@ -91,7 +91,8 @@ class Ask:
     wanted: int
     needs: int
     passage: int
-    held: bool
+    held: bool  # Test data, or on a test passage.
+    erased: bool
 
 
 def of_kind(among: Sequence[Batch[Any]], kind: type[K]) -> list[Batch[K]]:
@@ -176,7 +177,9 @@ def progress(db: Transaction, batch_id: int | None = None) -> BatchProgress | No
 def all_asks(db: Transaction) -> list[Ask]:
     """Read the asked questions, in the order in which they were asked."""
     columns = (asks.c.question_id, asks.c.batch_id, asks.c.wanted, asks.c.needs, questions.c.passage)
-    query = select(*columns, questions.c.held).select_from(asks.join(batches).join(questions))
+    query = select(*columns, questions.c.held, questions.c.text == "").select_from(
+        asks.join(batches).join(questions)
+    )
     rows = db.execute(
         query.where(batches.c.campaign == db.campaign).order_by(asks.c.batch_id, asks.c.position)
     )

@@ -42,6 +42,7 @@ class Mirrored:
     run: str | None
     place: str  # A digest of the store's address and the experiment's name.
     glance: str | None  # What a quick look at the store gave afterwards.
+    model: str | None = None  # The registered model, if the campaign's name was taken.
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class Facts(BaseModel):
     sets: dict[str, FileSet] = {}
     pool_at_start: int = 0
     pool_fingerprint: str = ""
+    left_out: dict[str, int] = {}  # By reason: the questions of the pool's files that were not taken in.
+    split: str | None = None  # A digest of the pool and the sets for which test data was last marked.
     exhausted: str | None = None  # A digest of the files and caps under which nothing was left to ask.
     rest: Arrivals | None = None
     checkpoints: dict[str, bool] = {}  # By `model.name`: does it answer questions before any training?
@@ -66,7 +69,7 @@ class Facts(BaseModel):
     prefect_api: PrefectServer | None = None  # Of `spanloop schedule`, while that runs.
     flow_run: str | None = None  # The last one that held the campaign.
     run_open: bool | None = None  # A flow was launched, and has not been seen to end.
-    fault: str | None = None  # Why the last scheduled run failed.
+    fault: str | None = None  # Why the last run failed.
     label_studio: dict[str, Any] | None = None  # A `labels.label_studio.project.SeenProject`.
     label_studio_fault: str | None = None
 

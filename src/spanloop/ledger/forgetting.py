@@ -1,69 +1,121 @@
 """Erase questions for good: the one exception to appending."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
+from typing import NamedTuple
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import bindparam, delete, insert, select, update
 
-from spanloop.core.example import Example, question_key, short_hash
+from spanloop.core.example import Example, Question, question_key, short_hash
 from spanloop.core.label import current_labels
-from spanloop.ledger import contexts, pool
+from spanloop.ledger import contexts as context_table
 from spanloop.ledger import labels as label_table
+from spanloop.ledger import pool
 from spanloop.ledger.database import Ledger, Transaction
+from spanloop.ledger.given_sets import FORMER
 from spanloop.ledger.schema import (
     asks,
+    contexts,
+    departed,
     evaluations,
     forgotten,
     gold,
     labels,
     questions,
     rounds,
+    surplus,
     test_questions,
 )
+from spanloop.ledger.traces import Trace, Traces
+
+_TEXT = select(questions.c.text).where(questions.c.id == bindparam("id"))
+_IS_FORMER = test_questions.c.set_name.endswith(FORMER)
+
+
+class Named(NamedTuple):
+    """A question that an id may mean."""
+
+    question: Question  # With the id that its file gives it.
+    key: int
+    place: str  # "the pool", or the set.
 
 
 class Forgotten:
-    """The erased questions, known by hashes of their id and of their text."""
+    """Knows the erased questions again: by their exact text, and after small edits."""
 
     def __init__(self, db: Transaction) -> None:
         rows = db.execute(select(forgotten).where(forgotten.c.campaign == db.campaign)).all()
-        self._names = {row.name_hash for row in rows}
         self._keys = {row.key for row in rows}
-
-    def has_text(self, example: Example) -> bool:
-        return bool(self._keys) and question_key(example) in self._keys
+        self._traces = Traces()
+        for row in rows:
+            self._traces.add(row.name_hash, Trace(**row.trace) if row.trace else None)
+        # What the ledger holds stood beside the erased questions, so it is none of them.
+        self._others: set[int] = set()
+        for table in (questions, test_questions, departed) if rows else ():
+            self._others.update(
+                db.execute(select(table.c.key).where(table.c.campaign == db.campaign)).scalars()
+            )
 
     def has_name(self, name: str) -> bool:
-        return bool(self._names) and short_hash(name) in self._names
+        return self._traces.has_name(name)
 
     def __contains__(self, example: Example) -> bool:
-        return self.has_name(example.id) or self.has_text(example)
+        if not self._keys:
+            return False
+        key = question_key(example)
+        return key in self._keys or (key not in self._others and self._traces.recognise(example))
 
 
-def keys_of(db: Transaction, name: str) -> set[int]:
-    """The keys of the pool's and the test files' questions with this id."""
-    return {
-        key
-        for table in (questions, test_questions)
-        for key in db.execute(
-            select(table.c.key).where(table.c.campaign == db.campaign, table.c.name == name)
-        ).scalars()
-    }
+def named(db: Transaction, name: str) -> list[Named]:
+    """Find the distinct questions of the pool and the test files that have this id, or this spare id."""
+    found: dict[int, Named] = {}
+    for table in (questions, test_questions):
+        query = (
+            select(table, contexts.c.text.label("context"))
+            .join(contexts)
+            .where(table.c.campaign == db.campaign)
+        )
+        for row in db.execute(
+            query.where(table.c.name.startswith(name.rpartition("~")[0] or name, autoescape=True)).order_by(
+                table.c.id
+            )
+        ):
+            in_file = pool.file_name(row.name, row.key)
+            if name in (in_file, pool.spare_name(in_file, row.key)):
+                place = "the pool" if table is questions else f"the set {row.set_name}"
+                found.setdefault(row.key, Named(Question(in_file, row.text, row.context), row.key, place))
+    # An earlier wording of a test question is no other question. It is erased along with it.
+    edits = _former_wordings(db, [one for one in found.values() if not one.place.endswith(FORMER)])
+    return [one for one in found.values() if one.key not in edits or not one.place.endswith(FORMER)]
 
 
-def erase(db: Transaction, named: Sequence[tuple[str, int]]) -> list[int]:
-    """Remove questions, given by id and key, with their answers and unshared passages. Returns their ids."""
-    keys = {key for _, key in named}
-    rows = [{"campaign": db.campaign, "name_hash": short_hash(name), "key": key} for name, key in named]
-    db.execute(insert(forgotten), rows)
+def _former_wordings(db: Transaction, chosen: Sequence[Named]) -> set[int]:
+    """Find the keys of the questions that have left a test file, and of which these are edits."""
+    traces = Traces()
+    for one in chosen:
+        traces.add(short_hash(one.question.id), Trace.of(one.question))
+    query = select(test_questions, contexts.c.text.label("context")).join(contexts)
+    rows = db.execute(query.where(test_questions.c.campaign == db.campaign, _IS_FORMER))
+    return {row.key for row in rows if traces.recognise(Example(row.name, row.text, row.context))}
+
+
+def erase(db: Transaction, chosen: Sequence[Named]) -> None:
+    """Remove questions with their answers, and the passages that no other question shares."""
+    keys = {one.key for one in chosen}
+    rows = [
+        {"name_hash": short_hash(one.question.id), "key": one.key, "trace": asdict(Trace.of(one.question))}
+        for one in chosen
+    ]
+    db.execute(insert(forgotten).values(campaign=db.campaign), rows)
     found = [row for row in pool.stored(db) if row.key in keys]
     pool.remove(db, [row.id for row in found if not row.asked])
     for row in found:
         if row.asked:
             _blank(db, row.id)
-    db.execute(
-        delete(test_questions).where(test_questions.c.campaign == db.campaign, test_questions.c.key.in_(keys))
-    )
-    contexts.drop_unused(db)
+    wordings = _former_wordings(db, chosen)
+    erased = test_questions.c.key.in_(keys) | (_IS_FORMER & test_questions.c.key.in_(wordings))
+    db.execute(delete(test_questions).where(test_questions.c.campaign == db.campaign, erased))
+    context_table.drop_unused(db)
     columns = (evaluations.c.round_id, evaluations.c.identity, evaluations.c.predictions)
     for evaluation in db.execute(select(*columns).join(rounds).where(rounds.c.campaign == db.campaign)).all():
         kept = {key: answer for key, answer in evaluation.predictions.items() if int(key) not in keys}
@@ -73,7 +125,6 @@ def erase(db: Transaction, named: Sequence[tuple[str, int]]) -> list[int]:
                 evaluations.c.identity == evaluation.identity,
             )
             db.execute(update(evaluations).where(*this_row).values(predictions=kept))
-    return [row.id for row in found]
 
 
 def _blank(db: Transaction, question_id: int) -> None:
@@ -85,20 +136,21 @@ def _blank(db: Transaction, question_id: int) -> None:
         label_table.retract(db, label, ask_again=False)
     db.execute(update(labels).where(labels.c.question_id == question_id).values(answers=[], aliases=[]))
     db.execute(delete(gold).where(gold.c.question_id == question_id))
+    db.execute(delete(surplus).where(surplus.c.question_id == question_id))
     pool.release_names(db, [question_id])
-    nothing = {"text": "", "context_id": contexts.store(db, [""])[""]}
+    nothing = {"text": "", "context_id": context_table.store(db, [""])[""]}
     db.execute(update(questions).where(questions.c.id == question_id).values(nothing))
 
 
-def blanked(db: Transaction) -> set[int]:
-    """The ids of the erased questions that had been asked."""
-    query = select(questions.c.id).where(questions.c.campaign == db.campaign, questions.c.text == "")
-    return set(db.execute(query).scalars())
+def is_erased(db: Transaction, question_id: int) -> bool:
+    return bool(db.execute(_TEXT, {"id": question_id}).scalar() == "")
 
 
 def scrub(ledger: Ledger) -> None:
     """Rewrite the database's files, which keep deleted rows until something overwrites them."""
     statements = ["VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"]
     if ledger.engine.name != "sqlite":
-        statements = ["VACUUM FULL contexts, questions, gold, test_questions, asks, labels, evaluations"]
+        statements = [
+            "VACUUM FULL contexts, questions, gold, test_questions, asks, labels, surplus, evaluations"
+        ]
     ledger.run_alone(statements)

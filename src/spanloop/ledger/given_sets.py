@@ -10,10 +10,16 @@ from spanloop.ledger.database import Transaction
 from spanloop.ledger.labels import answers_from_json, answers_to_json
 from spanloop.ledger.schema import contexts, test_questions
 
+FORMER = " (former rows)"  # After a set's name: the questions that have left its file, and stay test data.
 
-def replace_all(db: Transaction, sets: Mapping[str, Sequence[Example]]) -> None:
+
+def replace_all(db: Transaction, sets: Mapping[str, Sequence[Example]], keep_former: bool) -> None:
+    former = {}
+    for name in sets if keep_former else ():
+        staying = set(map(question_key, sets[name]))
+        former[name + FORMER] = [e for e in all_so_far(db, name) if question_key(e) not in staying]
     db.execute(delete(test_questions).where(test_questions.c.campaign == db.campaign))
-    for name, examples in sets.items():
+    for name, examples in {**sets, **former}.items():
         context_ids = context_table.store(db, (example.context for example in examples))
         rows = [
             {
@@ -29,7 +35,13 @@ def replace_all(db: Transaction, sets: Mapping[str, Sequence[Example]]) -> None:
             }
             for example in examples
         ]
-        db.execute(insert(test_questions), rows)
+        if rows:
+            db.execute(insert(test_questions), rows)
+
+
+def all_so_far(db: Transaction, name: str) -> list[Example]:
+    """Read a set's questions, and those that it had earlier."""
+    return [*examples(db, name), *examples(db, name + FORMER)]
 
 
 def examples(db: Transaction, name: str) -> list[Example]:
@@ -40,10 +52,3 @@ def examples(db: Transaction, name: str) -> list[Example]:
         Example(row.name, row.text, texts[row.context_id], answers_from_json(row.answers), tuple(row.aliases))
         for row in db.execute(select(test_questions).where(*ours).order_by(test_questions.c.id))
     ]
-
-
-def keys(db: Transaction) -> tuple[list[int], list[int]]:
-    """Read the keys of all sets' questions, and of their passages."""
-    query = select(test_questions.c.key, test_questions.c.passage)
-    rows = db.execute(query.where(test_questions.c.campaign == db.campaign)).all()
-    return [row.key for row in rows], [row.passage for row in rows]

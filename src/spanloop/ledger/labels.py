@@ -1,13 +1,13 @@
 """Labels: append them, and read them back."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from sqlalchemy import bindparam, insert, select, update
 
 from spanloop.core.example import Answer
-from spanloop.core.label import Kind, Label, LabelSource, current_labels, settle
+from spanloop.core.label import Entry, Label, current_labels, settle
 from spanloop.ledger.database import Transaction
 from spanloop.ledger.schema import asks, labels
 
@@ -54,53 +54,50 @@ def annotators(db: Transaction) -> list[str]:
     return list(db.execute(names).scalars())
 
 
-def add(
-    db: Transaction,
-    question_id: int,
-    annotator: str,
-    source: LabelSource,
-    *,
-    kind: Kind = "answer",
-    answers: Sequence[Answer] = (),
-    aliases: Sequence[str] = (),
-    seconds: float | None = None,
-    suggested: bool = False,
-    token: str | None = None,
-) -> bool:
-    """Record what someone says of an asked question; an answer without spans is "no answer".
+def add(db: Transaction, entry: Entry) -> bool:
+    """Append what someone says of an asked question. Callers go through `labels.gate`, which has the budget.
 
     It replaces what the same annotator said before. Returns False, and adds nothing, for a token that was
-    seen before and for a label that only repeats the current one.
+    seen before and for an entry that only repeats the current label.
     """
-    if token and db.execute(_OF_TOKEN, {"key": db.campaign, "token": token}).first():
+    if has_token(db, entry.token):
         return False
-    current = current_labels(history(db, question_id))
-    reviewing = source == "review"
-    # There is one review at a time, whoever made it, and it leaves the reviewer's own label in place.
-    earlier = next(
-        (
-            label
-            for label in current
-            if (label.source == "review") == reviewing and (reviewing or label.annotator == annotator)
-        ),
-        None,
-    )
-    if earlier and (earlier.kind, earlier.answers, earlier.aliases) == (kind, tuple(answers), tuple(aliases)):
+    current = current_labels(history(db, entry.question_id))
+    if entry.source == "review":  # There is one review at a time, whoever made it.
+        earlier = next((label for label in current if label.source == "review"), None)
+    else:
+        given = (label for label in current if label.source != "review")
+        earlier = next((label for label in given if label.annotator == entry.annotator), None)
+    if earlier and (earlier.kind, earlier.answers, earlier.aliases) == (
+        entry.kind,
+        entry.answers,
+        entry.aliases,
+    ):
         return False
     _append(
         db,
-        question_id,
-        annotator=annotator,
-        source=source,
-        kind=kind,
-        answers=answers_to_json(answers),
-        aliases=list(aliases),
-        seconds=seconds,
-        suggested=suggested,
+        entry.question_id,
+        annotator=entry.annotator,
+        source=entry.source,
+        kind=entry.kind,
+        answers=answers_to_json(entry.answers),
+        aliases=list(entry.aliases),
+        seconds=entry.seconds,
+        suggested=entry.suggested,
         replaces=earlier.id if earlier else None,
-        token=token,
+        token=entry.token,
     )
     return True
+
+
+def has_token(db: Transaction, token: str | None) -> bool:
+    return bool(token and db.execute(_OF_TOKEN, {"key": db.campaign, "token": token}).first())
+
+
+def set_wanted(db: Transaction, question_id: int, wanted: int) -> None:
+    """Change how many people should answer a question."""
+    needs = settle(current_labels(history(db, question_id)), wanted).needs
+    db.execute(_UPDATE_ASK, {"key": question_id, "wanted": wanted, "needs": needs})
 
 
 def undo(db: Transaction, label: Label) -> None:
@@ -127,6 +124,4 @@ def retract(db: Transaction, label: Label, ask_again: bool) -> None:
 def _append(db: Transaction, question_id: int, **values: Any) -> None:
     row = {"answers": [], "aliases": [], "suggested": False, "at": time.time(), **values}
     db.execute(_INSERT, {"campaign": db.campaign, "question_id": question_id, **row})
-    wanted = db.execute(_WANTED, {"key": question_id}).scalar_one()
-    needs = settle(current_labels(history(db, question_id)), wanted).needs
-    db.execute(_UPDATE_ASK, {"key": question_id, "needs": needs})
+    set_wanted(db, question_id, db.execute(_WANTED, {"key": question_id}).scalar_one())

@@ -12,7 +12,7 @@ from spanloop.core.example import Example, Question, digest, passage_key, questi
 from spanloop.ledger import contexts as context_table
 from spanloop.ledger.database import Transaction
 from spanloop.ledger.labels import answers_from_json, answers_to_json
-from spanloop.ledger.schema import contexts, gold, questions
+from spanloop.ledger.schema import contexts, departed, gold, questions
 
 _context_digest = lru_cache(maxsize=8)(digest)  # Questions on one passage come together.
 
@@ -25,24 +25,23 @@ class Stored(NamedTuple):
     asked: bool
 
 
-class PoolKeys(NamedTuple):
-    """One entry a question in each array."""
-
-    ids: np.ndarray
-    keys: np.ndarray
-    passages: np.ndarray
-    first_passages: np.ndarray  # As the passage was before any edit.
-    held: np.ndarray
-
-
 def version(example: Example) -> int:
     answers = None if example.answers is None else answers_to_json(example.answers)
     return short_hash(example.question, _context_digest(example.context), answers, example.aliases)
 
 
-def spare_name(example: Example) -> str:
-    """An id for a question whose own is taken."""
-    return f"{example.id}~{digest(question_key(example))[:8]}"
+def spare_name(name: str, key: int) -> str:
+    """Make an id that only one question has, for where several share the id of their files."""
+    return f"{name}~{digest(key)[:8]}"
+
+
+def file_name(name: str, key: int) -> str:
+    """Undo `spare_name`, if that made this id."""
+    return name.removesuffix(spare_name("", key))
+
+
+def rename(db: Transaction, question_id: int, name: str) -> None:
+    db.execute(update(questions).where(questions.c.id == question_id).values(name=name))
 
 
 def stored(db: Transaction) -> list[Stored]:
@@ -58,31 +57,55 @@ def release_names(db: Transaction, ids: Sequence[int]) -> None:
 
 
 def add(db: Transaction, examples: Sequence[Example]) -> None:
-    """Add questions to the pool. Their answers, where they have any, go to the oracle's table."""
+    """Add questions to the pool. One that was in it before gets its old id, and so its old place."""
     if not examples:
         return
-    fixed = {"campaign": db.campaign, "asked": False, "held": False}
-    rows = [{**row, **fixed, "first_passage": row["passage"]} for row in _texts(db, examples)]
+    rows = [{**row, "campaign": db.campaign, "asked": False, "held": False} for row in _texts(db, examples)]
+    old_ids = _take_departed(db, [row["key"] for row in rows])
     before = last_id(db)
-    db.execute(insert(questions), rows)
-    ids = db.execute(
-        select(questions.c.id, questions.c.campaign).where(questions.c.id > before).order_by("id")
+    if returning := [row | {"id": old_ids[row["key"]]} for row in rows if row["key"] in old_ids]:
+        db.execute(insert(questions), returning)
+    if new := [row for row in rows if row["key"] not in old_ids]:
+        db.execute(insert(questions), new)
+    added = db.execute(
+        select(questions.c.key, questions.c.id, questions.c.campaign).where(questions.c.id > before)
     )
-    ours = [question_id for question_id, campaign in ids if campaign == db.campaign]
-    _set_gold(db, dict(zip(ours, examples, strict=True)), replace=False)
+    ids = old_ids | {key: question_id for key, question_id, campaign in added if campaign == db.campaign}
+    _set_gold(
+        db, {ids[row["key"]]: example for row, example in zip(rows, examples, strict=True)}, replace=False
+    )
+
+
+def _take_departed(db: Transaction, keys: Sequence[int]) -> dict[int, int]:
+    """Find the old ids of those questions that had left the pool, by key."""
+    old_ids: dict[int, int] = {}
+    ours = departed.c.campaign == db.campaign
+    if db.execute(select(departed.c.key).where(ours).limit(1)).first():
+        for chunk in _chunks(keys):
+            taken = delete(departed).where(ours, departed.c.key.in_(chunk))
+            rows = db.execute(taken.returning(departed.c.key, departed.c.question_id))
+            old_ids |= {row.key: row.question_id for row in rows}
+    return old_ids
 
 
 def rewrite(db: Transaction, examples: Mapping[int, Example]) -> None:
+    """Give stored questions, by id, these names, texts and gold answers."""
     if examples:
         rows = [
             {**row, "old_id": i} for i, row in zip(examples, _texts(db, list(examples.values())), strict=True)
         ]
+        _take_departed(db, [row["key"] for row in rows])  # An edit can give a question a text that had left.
         db.execute(update(questions).where(questions.c.id == bindparam("old_id")), rows)
         _set_gold(db, examples)
 
 
 def remove(db: Transaction, ids: Sequence[int]) -> None:
+    """Take unasked questions out of the pool. Only a hash of each stays, to know it if it returns."""
     for chunk in _chunks(ids):
+        leaving = select(questions.c.campaign, questions.c.key, questions.c.id).where(
+            questions.c.id.in_(chunk)
+        )
+        db.execute(insert(departed).from_select(["campaign", "key", "question_id"], leaving))
         db.execute(delete(questions).where(questions.c.id.in_(chunk)))
 
 
@@ -147,15 +170,30 @@ def count_held(db: Transaction) -> int:
 
 def last_id(db: Transaction) -> int:
     """The highest id so far. Questions that arrive later get higher ones."""
-    return int(db.scalar(select(func.max(questions.c.id))) or 0)
+    return max(
+        int(db.scalar(select(func.max(column))) or 0) for column in (questions.c.id, departed.c.question_id)
+    )
 
 
-def keys(db: Transaction) -> PoolKeys:
-    """Read what identifies each question of the pool, without any text."""
-    columns = [questions.c[name] for name in ("id", "key", "passage", "first_passage", "held")]
-    rows = db.execute(select(*columns).where(questions.c.campaign == db.campaign))
-    table = np.fromiter(chain.from_iterable(rows), dtype=np.int64).reshape(-1, len(columns)).T
-    return PoolKeys(table[0], table[1], table[2], table[3], table[4].astype(bool))
+def passages(db: Transaction) -> Iterator[tuple[int, str]]:
+    """Stream the campaign's contexts with their ids, a few at a time."""
+    ids = db.execute(select(contexts.c.id).where(contexts.c.campaign == db.campaign)).scalars().all()
+    for start in range(0, len(ids), 200):
+        query = select(contexts.c.id, contexts.c.text).where(contexts.c.id.in_(ids[start : start + 200]))
+        yield from ((context_id, text) for context_id, text in db.execute(query).all())
+
+
+def on_passages(db: Transaction, context_ids: Sequence[int]) -> Iterator[tuple[int, int, str]]:
+    """Read the id, the context's id and the text of every question on these contexts."""
+    query = select(questions.c.id, questions.c.context_id, questions.c.text)
+    for chunk in _chunks(context_ids):
+        rows = db.execute(query.where(questions.c.context_id.in_(chunk))).all()
+        yield from ((row.id, row.context_id, row.text) for row in rows)
+
+
+def held(db: Transaction) -> set[int]:
+    query = select(questions.c.id).where(questions.c.campaign == db.campaign, questions.c.held)
+    return set(db.execute(query).scalars())
 
 
 def set_held(db: Transaction, ids: Sequence[int], held: bool) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from sqlalchemy import delete, insert, select, update
@@ -25,7 +25,8 @@ class Round:
     spec: Spec
     fingerprints: dict[str, str]  # Of the pool and of each set.
     labels: int  # Questions trained on.
-    basis: str  # A digest of the label rows trained on.
+    label_ids: list[int] = field(repr=False)  # The label rows trained on, in their order.
+    basis: str  # A digest of those.
     parent_id: int | None  # The round that a warm start goes on from.
     opened_at: float
     training: TrainingLog | None  # None until it is trained.
@@ -84,17 +85,13 @@ def open_round(
 
 
 def all_rounds(db: Transaction) -> list[Round]:
-    columns = [rounds.c[field.name] for field in fields(Round)]
+    columns = [rounds.c[column.name] for column in fields(Round)]
     query = select(*columns).where(rounds.c.campaign == db.campaign).order_by(rounds.c.id)
     found = []
     for row in db.execute(query).mappings():
         training = None if row["training"] is None else TrainingLog(**row["training"])
         found.append(Round(**{**row, "spec": Spec.from_json(row["spec"]), "training": training}))
     return found
-
-
-def label_ids(db: Transaction, round_id: int) -> list[int]:
-    return list(db.scalar(select(rounds.c.label_ids).where(rounds.c.id == round_id)))
 
 
 def save_training(db: Transaction, round_id: int, training: TrainingLog) -> None:

@@ -62,7 +62,6 @@ questions = _table(
     _required("version", BigInteger),  # Changes with any edit of the row.
     _required("key", BigInteger),
     _required("passage", BigInteger),
-    _required("first_passage", BigInteger),  # Editing a test passage must not release its other questions.
     _required("asked", Boolean),
     _required("held", Boolean),  # Test data, or on a test passage.
     UniqueConstraint("campaign", "name"),
@@ -92,7 +91,21 @@ test_questions = _table(
 )
 
 # Hashes of erased questions, so that the files cannot bring them back.
-forgotten = _table("forgotten", _required("name_hash", BigInteger), _required("key", BigInteger))
+forgotten = _table(
+    "forgotten",
+    _required("name_hash", BigInteger),
+    _required("key", BigInteger),
+    Column("trace", JSON(none_as_null=True)),  # Knows an edited copy. Format 0001 kept none.
+)
+
+# Questions that have left the files unasked. One that returns takes its old id, and is no new data.
+departed = Table(
+    "departed",
+    metadata,
+    Column("campaign", Text, primary_key=True),
+    Column("key", BigInteger, primary_key=True, autoincrement=False),
+    _required("question_id", Integer),
+)
 
 batches = _table(
     "batches",
@@ -139,6 +152,19 @@ labels = _table(
     Column("token", Text),  # Names one submission, so that a repeat adds nothing.
     _required("at", Double),
     UniqueConstraint("campaign", "token"),
+)
+
+# Answers that came when the budget was spent. They are neither used nor charged while they are here.
+surplus = _table(
+    "surplus",
+    _required("question_id", ForeignKey("questions.id", ondelete="CASCADE")),
+    _required("annotator", Text),
+    _required("source", Text),
+    _required("answers", JSON),
+    Column("seconds", Double),
+    _required("suggested", Boolean),
+    Column("token", Text),
+    _required("at", Double),
 )
 
 prices = _table(

@@ -43,7 +43,13 @@ class Model:
 
 
 def load_champion(campaign: OpenCampaign, reporter: Reporter) -> Model:
-    champion = campaign.state().curve.champion
+    curve = campaign.state().curve
+    champion = curve.champion
+    if champion is None and curve.promotion:
+        raise InputError(
+            "The champion was trained on questions that are now erased or test data. "
+            "Train another with `spanloop run`."
+        )
     if champion is None:
         raise InputError("There is no model yet. Train one with `spanloop run`.")
     return Model(models.take_reader(campaign, champion), champion.number, reporter)

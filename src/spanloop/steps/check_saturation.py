@@ -1,17 +1,14 @@
 """Decide whether the loop goes on, and which labels it buys next."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from spanloop.campaign import OpenCampaign, new_data
+from spanloop.campaign import OpenCampaign
 from spanloop.campaign.decision import decide
-from spanloop.campaign.next_step import Purchase, Step, next_purchase, next_step, probe_to_judge
+from spanloop.campaign.next_step import Purchase, Step, next_purchase, next_step
 from spanloop.campaign.state import State
 from spanloop.core.example import TEST
 from spanloop.core.phrases import duration, money
 from spanloop.core.reporting import say
-from spanloop.ledger import batches, facts, rounds
-from spanloop.ledger.facts import Facts
-from spanloop.steps.evaluate import evaluate_on
 
 
 @dataclass(frozen=True)
@@ -32,31 +29,7 @@ def check_saturation(campaign: OpenCampaign, finished_round: int | None) -> Plan
         return Plan(stop=True)
     if step in (Step.SAMPLE, Step.REQUEST_LABELS):
         return Plan(buy=next_purchase(state))
-    if step is Step.JUDGE_PROBE:
-        judge_probe(campaign, state)
     return Plan()
-
-
-def judge_probe(campaign: OpenCampaign, state: State) -> None:
-    """Reopen the campaign if the champion does worse on the sample of new questions than on the test set."""
-    probe, champion = probe_to_judge(state), state.curve.champion_point
-    assert probe and champion
-    worse, reason = False, "Every question in the sample of new ones was skipped, so it shows nothing."
-    if sample := state.curve.sets.get(probe.details.set):
-        if sample.name not in champion.scores:
-            evaluate_on(campaign, state, champion.round, [sample.name])
-        with campaign.ledger.read() as db:
-            on_test, on_sample = (
-                (test_set.examples(db), rounds.predictions(db, champion.round.id, test_set.identity))
-                for test_set in (state.curve.sets[TEST], sample)
-            )
-        worse, reason = new_data.is_worse(on_test, on_sample)
-    with campaign.ledger.write() as db:
-        batches.set_details(db, probe.id, replace(probe.details, worse=worse, reason=reason))
-        if worse:
-            facts.update(db, Facts(rest=None))
-    if worse:
-        say(reason)
 
 
 def _round_line(state: State) -> str:

@@ -4,45 +4,81 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from spanloop.core.example import Example, question_key
-from spanloop.core.label import EXISTING
+from spanloop.core.errors import InputError
+from spanloop.core.example import Answer, Example, question_key
+from spanloop.core.label import EXISTING, Entry, current_labels
+from spanloop.data import locate
 from spanloop.ledger import Transaction, batches, labels, pool
-from spanloop.ledger.batches import Request, TrainingDetails
-
-ON_ANOTHER_COPY = "existing labels left out, as their question was asked on another copy of its passage"
+from spanloop.ledger.batches import Request, TrainingDetails, of_kind
 
 
 def take_existing(db: Transaction, examples: Sequence[Example]) -> Counter[str]:
-    """Give each label to the pool's question of the same text, or add its question. Returns what was done."""
-    if not examples:
-        return Counter()
-    stored = pool.stored(db)
-    by_key = {row.key: row for row in stored}
-    names = {row.name for row in stored}
-    found: dict[int, Example] = {}
-    for key, example in {question_key(example): example for example in examples}.items():
-        row = by_key.get(key)
-        if row is None:
-            # Files number their rows alike, so an id that the pool has says nothing.
-            name = pool.spare_name(example) if example.id in names else example.id
-            pool.add(db, [Example(name, example.question, example.context)])
-            found[pool.last_id(db)] = example
-            continue
-        if not row.asked:  # Offsets count in the label's own copy of the passage.
-            pool.rewrite(db, {row.id: replace(example, id=row.name, answers=None, aliases=())})
-        found[row.id] = example
-
-    asked = {row.id for row in stored if row.asked}
-    if requests := [Request(question_id) for question_id in found if question_id not in asked]:
-        batches.close(db, batches.open_batch(db, 0, requests, TrainingDetails(EXISTING)))
-    withdrawn = {label.question_id for label in labels.history(db) if label.kind == "retract"}
-    counts: Counter[str] = Counter()
-    for question_id, question in pool.fetch(db, found).items():
+    """Make the ledger's existing labels match these, and count what changed."""
+    by_key = {question_key(example): example for example in examples}
+    counts = Counter(
+        {"existing labels withdrawn, as they have left their file": _withdraw_absent(db, by_key)}
+    )
+    found = _questions(db, by_key)
+    retracted = {label.question_id for label in labels.history(db) if label.kind == "retract"}
+    for question_id, question in pool.fetch(db, (i for i in found if i not in retracted)).items():
         example = found[question_id]
-        if question.context != example.context:
-            counts[ON_ANOTHER_COPY] += 1
-        elif question_id not in withdrawn:
-            counts["existing labels taken"] += labels.add(
-                db, question_id, EXISTING, "existing", answers=example.answers or (), aliases=example.aliases
-            )
+        try:
+            answers = _placed(example, question.context)
+        except InputError:
+            counts["existing labels left out, as their answer is not in the passage as it was asked"] += 1
+        else:
+            entry = Entry(question_id, EXISTING, "existing", answers=answers, aliases=example.aliases)
+            counts["existing labels taken"] += labels.add(db, entry)
     return counts
+
+
+def _withdraw_absent(db: Transaction, by_key: dict[int, Example]) -> int:
+    """Withdraw the labels whose rows were removed or rewritten. Returns their number."""
+    absent = {row.id: row for row in pool.stored(db) if row.asked and row.key not in by_key}
+    given = [label for label in current_labels(labels.history(db)) if label.source == "existing"]
+    withdrawn = [label for label in given if label.question_id in absent]
+    training = of_kind(batches.all_batches(db), TrainingDetails)
+    our_batches = {batch.id for batch in training if batch.details.strategy == EXISTING}
+    brought_in = {ask.question_id for ask in batches.all_asks(db) if ask.batch_id in our_batches}
+    for label in withdrawn:
+        labels.undo(db, label)
+        if label.question_id in brought_in:  # Nobody is to be asked, and a corrected row may take its id.
+            row = absent[label.question_id]
+            labels.set_wanted(db, row.id, 0)
+            pool.rename(db, row.id, pool.spare_name(pool.file_name(row.name, row.key), row.key))
+    return len(withdrawn)
+
+
+def _questions(db: Transaction, by_key: dict[int, Example]) -> dict[int, Example]:
+    """Find each label's question in the pool, or add it, and put it into a batch. Returns them by id."""
+    stored = pool.stored(db)
+    known, names = {row.key for row in stored}, {row.name for row in stored}
+    # Files number their rows alike, so an id that the pool has says nothing.
+    pool.add(
+        db,
+        [
+            Example(pool.spare_name(e.id, key) if e.id in names else e.id, e.question, e.context)
+            for key, e in by_key.items()
+            if key not in known
+        ],
+    )
+    rows = sorted(row for row in pool.stored(db) if row.key in by_key)
+    unasked = [row for row in rows if not row.asked]
+    if unasked:
+        # Offsets count in the label's own copy of the passage.
+        texts = {row.id: replace(by_key[row.key], id=row.name, answers=None, aliases=()) for row in unasked}
+        pool.rewrite(db, texts)
+        batch_id = batches.open_batch(
+            db, 0, [Request(row.id, wanted=0) for row in unasked], TrainingDetails(EXISTING)
+        )
+        batches.close(db, batch_id)
+    return {row.id: by_key[row.key] for row in rows}
+
+
+def _placed(example: Example, context: str) -> tuple[Answer, ...]:
+    """Find an example's answers in the stored copy of its passage, whose spacing or case may differ."""
+    if context == example.context:
+        return example.answers or ()
+    return tuple(
+        locate(context, answer.text, answer.start, None).answers[0] for answer in example.answers or ()
+    )

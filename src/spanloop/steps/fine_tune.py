@@ -10,7 +10,8 @@ from spanloop.campaign.state import State
 from spanloop.core.example import TEST, Example
 from spanloop.learner.examples import eda_variants
 from spanloop.learner.specs import round_spec, step_seed
-from spanloop.ledger import Transaction, rounds
+from spanloop.ledger import rounds
+from spanloop.steps.held_out import hold_test_data
 from spanloop.steps.models import starting_model, train_round, training_examples
 
 
@@ -26,6 +27,7 @@ def open_round(campaign: OpenCampaign) -> int | None:
 
     A round that was cut off is resumed as it was recorded.
     """
+    hold_test_data(campaign)  # A new test label can show another passage to be a copy.
     config, state = campaign.config, campaign.state()
     if not round_is_due(state):
         return None
@@ -34,13 +36,13 @@ def open_round(campaign: OpenCampaign) -> int | None:
     if latest and latest.training is None and latest.spec.revision == start.revision:
         return latest.id
 
-    is_round_zero = not curve.points and start.reader.answers_questions
+    is_round_zero = start.reader.answers_questions and not any(curve.is_usable(p.round) for p in curve.points)
     label_ids = [] if is_round_zero else state.labels.training_ids
     labels = 0 if is_round_zero else len(state.labels.training)
     versions = {name: test_set.version for name, test_set in curve.sets.items()}
     assert curve.key
     with campaign.ledger.write() as db:
-        parent_id = _warm_parent(db, state) if config.training.warm else None
+        parent_id = _warm_parent(state) if config.training.warm else None
         spec = round_spec(
             config.training,
             start,
@@ -62,13 +64,12 @@ def open_round(campaign: OpenCampaign) -> int | None:
         )
 
 
-def _warm_parent(db: Transaction, state: State) -> int | None:
+def _warm_parent(state: State) -> int | None:
     """Find the round to go on from. Only a restart unlearns a label that was withdrawn or corrected."""
-    if not state.curve.points:
+    last = state.curve.latest
+    if last is None or last.training is None or not last.labels:
         return None
-    last = state.curve.points[-1].round
-    still_right = set(rounds.label_ids(db, last.id)) <= set(state.labels.training_ids)
-    return last.id if last.labels and still_right else None
+    return last.id if set(last.label_ids) <= set(state.labels.training_ids) else None
 
 
 def augment(campaign: OpenCampaign, round_id: int) -> Variants:

@@ -1,35 +1,66 @@
 """Keep test data out of training."""
 
-import numpy as np
+from functools import partial
 
+from spanloop.campaign import OpenCampaign
 from spanloop.campaign.evaluation_sets import held_out
-from spanloop.core.example import TEST
-from spanloop.learner.split import HoldoutBy, overlaps_test_data
-from spanloop.ledger import Transaction, batches, facts, given_sets, pool
+from spanloop.campaign.state import State, read_state
+from spanloop.core.example import TEST, Example
+from spanloop.core.label import labelled
+from spanloop.core.phrases import counted
+from spanloop.core.reporting import say
+from spanloop.learner.split import overlapping_test_data
+from spanloop.ledger import Transaction, facts, given_sets, pool
 from spanloop.ledger.batches import ProbeDetails
+from spanloop.ledger.facts import Facts
 
 
-def hold_test_data(db: Transaction, by: HoldoutBy) -> None:
-    """Mark in the pool all that must not be trained on. Call it whenever a set or the pool changes."""
-    sets = held_out(batches.all_batches(db), test_file=TEST in facts.read(db).sets)
-    test_batches = {batch.id: batch.details for of_set in sets.values() for batch in of_set}
-    test_asks = [ask for ask in batches.all_asks(db) if ask.batch_id in test_batches]
-    # A probe of questions about passages that were trained on cannot take those passages away.
-    alone = {
-        i
-        for i, details in test_batches.items()
-        if isinstance(details, ProbeDetails) and details.known_passages
+def hold_test_data(campaign: OpenCampaign) -> None:
+    """Mark in the pool all that must not be trained on, if the pool or a test set has changed."""
+    by = campaign.config.holdout.by
+    with campaign.ledger.read() as db:  # People's labels need not wait while the whole pool is read.
+        state = read_state(db, campaign.config)
+        if not state.split_is_stale:
+            return
+        bought, questions_only = _bought_test_data(db, state)
+        tests = [example for name in state.facts.sets for example in given_sets.all_so_far(db, name)]
+        held = overlapping_test_data(
+            by,
+            [*tests, *bought.values()],
+            pool.passages(db),
+            partial(pool.on_passages, db),
+            list(questions_only.values()),
+        )
+        held |= bought.keys() | questions_only.keys()
+        held_before = pool.held(db)
+    with campaign.ledger.write() as db:
+        pool.set_held(db, list(held - held_before), True)
+        pool.set_held(db, list(held_before - held), False)
+        facts.update(
+            db, Facts(split=state.split_key, pool_at_start=state.facts.pool_at_start or pool.count_free(db))
+        )
+        left_out = pool.count_held(db)
+
+    if held != held_before and left_out:
+        shared = "whose context, or a near copy of it, is or was" if by == "context" else "that are or were"
+        say(f"Left out {counted(left_out, 'pool question')} {shared} in a test set.")
+    if lost := (held - held_before - bought.keys() - questions_only.keys()) & state.labels.training.keys():
+        say(f"{counted(len(lost), 'training label')} now overlap a test set, and will not be trained on.")
+
+
+def _bought_test_data(db: Transaction, state: State) -> tuple[dict[int, Example], dict[int, Example]]:
+    """Read the test questions that came from the pool: those that take their passages along, and the rest."""
+    sets = held_out(state.labels.batches, test_file=TEST in state.facts.sets)
+    details = {batch.id: batch.details for of_set in sets.values() for batch in of_set}
+    batch_of = {
+        ask.question_id: details[ask.batch_id] for ask in state.labels.asks if ask.batch_id in details
     }
-
-    stored = pool.keys(db)
-    is_test = np.isin(stored.ids, [ask.question_id for ask in test_asks])
-    takes_passage = np.isin(stored.ids, [ask.question_id for ask in test_asks if ask.batch_id not in alone])
-    test_keys, test_passages = given_sets.keys(db)
-    test_keys += stored.keys[is_test].tolist()
-    test_passages += stored.passages[takes_passage].tolist() + stored.first_passages[takes_passage].tolist()
-
-    # A passage is test data both as it reads now and as it read before an edit.
-    held = overlaps_test_data(by, stored.keys, stored.passages, test_keys, test_passages)
-    held |= overlaps_test_data(by, stored.keys, stored.first_passages, test_keys, test_passages)
-    pool.set_held(db, stored.ids[held & ~stored.held].tolist(), True)
-    pool.set_held(db, stored.ids[stored.held & ~held].tolist(), False)
+    with_passages, alone = {}, {}
+    for question_id, question in pool.fetch(db, batch_of).items():
+        example, batch = labelled(question, state.labels.outcomes[question_id].gold), batch_of[question_id]
+        # A probe of questions about passages that were trained on cannot take those passages away.
+        if isinstance(batch, ProbeDetails) and batch.known_passages:
+            alone[question_id] = example
+        else:
+            with_passages[question_id] = example
+    return with_passages, alone

@@ -19,16 +19,22 @@ from spanloop.core.errors import InputError
 from spanloop.core.example import Example
 from spanloop.core.phrases import counted
 from spanloop.core.reporting import progress_bar, say
-from spanloop.learner.sets import read_data, read_given_sets, refuse_empty
+from spanloop.learner.sets import NO_GOLD, read_existing, read_given_sets, read_pool, refuse_empty
 from spanloop.learner.split import first_copies
-from spanloop.ledger import contexts, facts, given_sets, pool
+from spanloop.ledger import contexts, facts, given_sets, pool, rounds
 from spanloop.ledger.facts import Arrivals, Facts
 from spanloop.ledger.forgetting import Forgotten
 from spanloop.steps.existing_labels import take_existing
 from spanloop.steps.held_out import hold_test_data
-from spanloop.steps.pool_update import REPEATED, PoolUpdate
+from spanloop.steps.pool_update import PoolUpdate
 
 CHUNK = 5000  # Questions in one transaction: people's labels wait while it lasts.
+WHY_LEFT_OUT = {
+    "unlabelled": "without an answer, which the oracle could not give",
+    "forgotten": "that `forget` has erased",
+    "repeated": "with the same words and context as an earlier row",
+    "edits_of_asked": "already asked before an edit of the text",
+}
 
 
 def take_in_files(campaign: OpenCampaign) -> None:
@@ -37,46 +43,40 @@ def take_in_files(campaign: OpenCampaign) -> None:
         forgotten = Forgotten(db)
     sets = read_given_sets(config)
     identities = {name: identity_of(examples) for name, examples in sets.items()}
-    sets = {name: [e for e in examples if not forgotten.has_text(e)] for name, examples in sets.items()}
+    sets = {name: [e for e in examples if e not in forgotten] for name, examples in sets.items()}
     refuse_empty(sets)
-    existing = _read_existing(config, forgotten)
+    existing = [example for example in read_existing(config) if example not in forgotten]
 
     # The pool may not fit in memory, and must be read to its end before the first row is written.
     with tempfile.TemporaryFile(dir=config.folder if config.folder.is_dir() else None) as spool:
-        size, repeats = _spool_pool(config, forgotten, spool)
+        size, left_out = _spool_pool(config, forgotten, spool)
+        if files_key(config) != key:
+            raise InputError("A data file changed while it was read. Run again once it is written whole.")
         _begin(campaign)
         update = PoolUpdate(campaign.ledger)
         with progress_bar("Loading the pool") as progress:
             update.run(lambda: _unspool(spool), lambda done: progress(done, size))
+    left_out += Counter(edits_of_asked=update.edits_of_asked)
 
     with campaign.ledger.write() as db:
-        changes = Counter({REPEATED: repeats}) + update.counts + take_existing(db, existing)
-        given_sets.replace_all(db, sets)
+        changes = +update.changes
+        if config.labels.existing:
+            changes += take_existing(db, existing)
+        # Until a model is trained, a set that takes in too much of the pool can simply be corrected.
+        given_sets.replace_all(db, sets, keep_former=any(round_.labels for round_ in rounds.all_rounds(db)))
         facts.update(db, Facts(sets={name: file_set(sets[name], identities[name]) for name in sets}))
-        hold_test_data(db, config.holdout.by)
         contexts.drop_unused(db)
-        free, held = pool.count_free(db), pool.count_held(db)
-        at_start = facts.read(db).pool_at_start or free
-        facts.update(db, Facts(files=key, pool_at_start=at_start, pool_fingerprint=update.fingerprint))
-    _report(config, free, held, changes)
+        facts.update(db, Facts(files=key, split=None, left_out=left_out, pool_fingerprint=update.fingerprint))
+    hold_test_data(campaign)
+    _report(campaign, changes, left_out)
 
 
-def _read_existing(config: Config, forgotten: Forgotten) -> list[Example]:
-    if config.labels.existing is None:
-        return []
-    examples = read_data(config, config.labels.existing)
-    labelled = [example for example in examples if example.answers is not None and example not in forgotten]
-    if not labelled:
-        raise InputError("labels.existing has no labelled question.")
-    return labelled
-
-
-def _spool_pool(config: Config, forgotten: Forgotten, spool: IO[bytes]) -> tuple[int, int]:
-    """Copy the pool's usable questions to a file. Returns their number, and that of the repeats left out."""
+def _spool_pool(config: Config, forgotten: Forgotten, spool: IO[bytes]) -> tuple[int, Counter[str]]:
+    """Copy the pool's usable questions to a file. Returns their number, and counts of those left out."""
     counts: Counter[str] = Counter()
 
     def askable() -> Iterator[Example]:
-        for example in read_data(config, config.pool):
+        for example in read_pool(config):
             if config.labels.asks_people:  # Gold answers must not reach the queue, so they are not stored.
                 example = replace(example, answers=None, aliases=())
             elif example.answers is None:
@@ -99,13 +99,9 @@ def _spool_pool(config: Config, forgotten: Forgotten, spool: IO[bytes]) -> tuple
             pickle.dump(rows, spool)
             size += len(chunk)
     if not size and not counts["forgotten"]:
-        raise InputError(
-            "The pool has no answers, so the gold oracle (labels.source: oracle) has nothing to give. "
-            "To ask people, set labels.source to queue or label-studio, with a budget under `stop`."
-        )
-    if unlabelled := counts["unlabelled"]:
-        say(f"Left out {counted(unlabelled, 'unlabelled question')}, which the oracle could not answer.")
-    return size, counts["askable"] - size
+        raise InputError(NO_GOLD)
+    counts["repeated"] = counts.pop("askable", 0) - size
+    return size, counts
 
 
 def _unspool(spool: IO[bytes]) -> Iterator[list[Example]]:
@@ -120,6 +116,8 @@ def _begin(campaign: OpenCampaign) -> None:
     state = campaign.state()
     stopped = state.curve.points and not state.labels.open_batch and decide(state).rule in REOPENING
     with campaign.ledger.write() as db:
+        if state.facts.files:  # If this run dies, the next must go on, even if the old files are back.
+            facts.update(db, Facts(files="unfinished"))
         if not state.facts.uid:
             if others := [name for name in facts.campaigns(db) if name != db.campaign]:
                 say(f"Starting the new campaign {db.campaign}. The ledger also holds: {', '.join(others)}.")
@@ -129,10 +127,10 @@ def _begin(campaign: OpenCampaign) -> None:
             facts.update(db, Facts(rest=Arrivals(admitted=last, examined=last)))
 
 
-def _report(config: Config, free: int, held: int, counts: Counter[str]) -> None:
-    changes = ", ".join(f"{count:,} {what}" for what, count in counts.items())
-    line = f"Pool: {counted(free, 'question')} to choose from"
-    say(f"{line} ({changes})." if changes else f"{line}.")
-    if held:
-        shared = "whose context is" if config.holdout.by == "context" else "that are also"
-        say(f"Left out {counted(held, 'pool question')} {shared} in a test set.")
+def _report(campaign: OpenCampaign, changes: Counter[str], left_out: Counter[str]) -> None:
+    with campaign.ledger.read() as db:
+        line = f"Pool: {counted(pool.count_free(db), 'question')} to choose from"
+    listed = ", ".join(f"{count:,} {what}" for what, count in changes.items())
+    say(f"{line} ({listed})." if listed else f"{line}.")
+    for reason, count in left_out.items():
+        say(f"Left out {counted(count, 'question')} {WHY_LEFT_OUT[reason]}.")

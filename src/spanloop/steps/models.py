@@ -6,16 +6,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from spanloop.campaign import OpenCampaign, checkpoints
+from spanloop.campaign.evaluation_sets import EvaluationSet, score
 from spanloop.core.errors import SpanloopError
-from spanloop.core.example import Example, Question
+from spanloop.core.example import Example, Question, question_key
 from spanloop.core.label import by_question, labelled
 from spanloop.core.phrases import counted
 from spanloop.core.prediction import Prediction
 from spanloop.core.reporting import progress_bar, say, warn
 from spanloop.core.spec import TrainingLog
 from spanloop.learner.examples import with_replay
-from spanloop.ledger import batches, labels, pool, rounds
-from spanloop.ledger.rounds import Round
+from spanloop.ledger import facts, labels, pool, rounds
+from spanloop.ledger.facts import Facts
+from spanloop.ledger.rounds import Round, Score
 from spanloop.reader.cache import StartingModel
 
 if TYPE_CHECKING:
@@ -32,13 +34,12 @@ def starting_model(campaign: OpenCampaign, latest: Round | None) -> StartingMode
 def training_examples(campaign: OpenCampaign, round_: Round) -> list[Example]:
     """Read what a round trains on, in its recorded order."""
     with campaign.ledger.read() as db:
-        recorded = rounds.label_ids(db, round_.id)
-        of_parent = set(rounds.label_ids(db, round_.parent_id)) if round_.parent_id else set()
         history = {label.id: label for label in labels.history(db)}
-        # Since the round was recorded, questions may have become test data.
-        held = {ask.question_id for ask in batches.all_asks(db) if ask.held}
-        gold = by_question(history[i] for i in recorded if history[i].question_id not in held)
+        gold = by_question(history[i] for i in round_.label_ids)
         examples = {i: labelled(question, gold[i]) for i, question in pool.fetch(db, gold).items()}
+        of_parent = {
+            i for other in rounds.all_rounds(db) if other.id == round_.parent_id for i in other.label_ids
+        }
     learned = [example for i, example in examples.items() if all(label.id in of_parent for label in gold[i])]
     return with_replay(list(examples.values()), learned, round_.spec.recipe, round_.spec.seed)
 
@@ -79,7 +80,35 @@ def saved_folder(campaign: OpenCampaign, round_: Round) -> Path:
     if not checkpoints.is_whole(folder):
         say(f"The model of round {round_.number} is missing or damaged; training it again from the ledger.")
         train_round(campaign, round_)
+        _score_again(campaign, round_)
     return folder
+
+
+def _score_again(campaign: OpenCampaign, round_: Round) -> None:
+    """Give a rebuilt model scores of its own. On another machine or on a GPU it gets other weights."""
+    curve = campaign.state().curve
+    before = curve.scores.get(round_.id, {})
+    if answer_sets(campaign, round_, [curve.sets[name] for name in before]) != before and curve.promotion:
+        with campaign.ledger.write() as db:  # The champion is to be chosen again.
+            facts.update(db, Facts(champion=replace(curve.promotion, scores="")))
+
+
+def answer_sets(campaign: OpenCampaign, round_: Round, sets: Sequence[EvaluationSet]) -> dict[str, Score]:
+    """Have a round's model answer these sets, and keep its answers with their scores."""
+    reader, results = reader_of(campaign, round_), []
+    for test_set in sets:
+        with campaign.ledger.read() as db:
+            questions, examples = test_set.questions(db), test_set.examples(db)
+        predictions = answer(reader, questions, f"Round {round_.number}: evaluating on {test_set.name}")
+        answers = {
+            str(question_key(question)): (prediction.text, prediction.confidence)
+            for question, prediction in zip(questions, predictions, strict=True)
+        }
+        results.append((test_set, score(examples, answers), answers))
+    with campaign.ledger.write() as db:
+        for test_set, found, answers in results:
+            rounds.save_evaluation(db, round_.id, test_set.identity, test_set.version, found, answers)
+    return {test_set.name: found for test_set, found, _ in results}
 
 
 def reader_of(campaign: OpenCampaign, round_: Round) -> "Reader":

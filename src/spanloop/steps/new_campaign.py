@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -12,14 +13,15 @@ from typing import Any
 import yaml
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
-from spanloop.config import DEFAULT_MODEL, FILE_NAME, Sampling, checked_config, merged
+from spanloop.config import DEFAULT_MODEL, FILE_NAME, Config, Sampling, checked_config, merged
 from spanloop.core.errors import InputError
 from spanloop.core.example import Example, passage_key
 from spanloop.core.phrases import counted
 from spanloop.core.reporting import say
 from spanloop.core.source import Source
 from spanloop.data import Report, is_path, iter_examples, read_examples, write_examples
-from spanloop.learner.sets import read_data
+from spanloop.learner.sets import NO_GOLD, read_data, read_existing, read_given_sets
+from spanloop.sampling import load_strategy
 
 MULTILINGUAL_MODEL = "FacebookAI/xlm-roberta-base"
 READING_OPTIONS = ("columns", "contexts", "on_invalid")
@@ -122,15 +124,29 @@ def create_campaign(folder: Path, given: Mapping[str, Any]) -> Path:
         _refuse_existing(folder / name, "Move it away, or choose another folder.")
 
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, examples in tables.items():
-            write_examples(folder / name, examples)
-        file.write_text(yaml.safe_dump(settings, sort_keys=False, allow_unicode=True), encoding="utf-8")
+        with ExitStack() as undo:
+            for new in reversed([one for one in (folder, *folder.parents) if not one.exists()]):
+                new.mkdir()
+                undo.callback(new.rmdir)
+            for name, examples in tables.items():
+                undo.callback((folder / name).unlink, missing_ok=True)
+                write_examples(folder / name, examples)
+            _check_as_a_run_would(config, pool)
+            file.write_text(yaml.safe_dump(settings, sort_keys=False, allow_unicode=True), encoding="utf-8")
+            undo.pop_all()
     except OSError as error:
         raise InputError(f"{folder}: {error.strerror}.") from None
     if config.labels.asks_people and pool.labelled and not config.labels.existing:
         say(f"{pool.labelled:,} have answers already: set labels.existing to train on them at no cost.")
     return file
+
+
+def _check_as_a_run_would(config: Config, pool: Survey) -> None:
+    load_strategy(config.sampling.strategy)
+    read_given_sets(config)
+    read_existing(config)
+    if not pool.labelled and not config.labels.asks_people:
+        raise InputError(NO_GOLD)
 
 
 def _read_pool(setting: Any) -> Iterable[Example]:
@@ -158,7 +174,11 @@ def _with_file_names(
             "existing": _data_setting(labels["existing"], "existing", folder, tables),
         }
     model = settings.get("model")
-    if isinstance(model, Mapping) and is_path(model.get("name")) and os.path.isdir(model["name"]):
+    if (
+        isinstance(model, Mapping)
+        and is_path(model.get("name"))
+        and Path(model["name"]).expanduser().is_dir()
+    ):
         settings["model"] = {**model, "name": _from_folder(model["name"], folder)}
     return settings
 

@@ -12,7 +12,7 @@ def promote(campaign: OpenCampaign) -> None:
     curve = campaign.state().curve
     if not champion_is_stale(curve):
         return
-    choice = choose_champion(curve.scored)
+    choice = choose_champion(curve.candidates)
     champion = choice.champion.round
     with campaign.ledger.write() as db:
         for round_id, test_set in curve.rescored:

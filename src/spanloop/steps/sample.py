@@ -47,14 +47,14 @@ def rank_here(campaign: OpenCampaign, round_: Round) -> Iterator[Predict]:
 def sample_batch(campaign: OpenCampaign, purchase: Purchase, ranker: Ranker = rank_here) -> int | None:
     """Open the batch unless one is open already, and return its id. None: there is nothing left to ask."""
     state = campaign.state()
-    if state.labels.open_batch:
-        return state.labels.open_batch.batch_id
+    if purchase.batch_id or state.labels.open_batch:
+        return state.labels.open_batch.batch_id if state.labels.open_batch else purchase.batch_id
     if purchase.role == "test":
         return open_test_batch(campaign, state, purchase.questions)
     if purchase.role == "probe":
         return open_probe(campaign, state, purchase.questions)
     latest = state.curve.latest
-    if latest is None:
+    if latest is None or not state.curve.points:
         return open_training_batch(campaign, state, purchase.questions, None)
     with ExitStack() as stack:
         # Made ready on first use, so that a strategy that asks no model loads none.
@@ -66,10 +66,18 @@ def open_test_batch(campaign: OpenCampaign, state: State, size: int) -> int:
     asks, test_set = state.labels.asks, state.curve.sets.get(TEST)
     with campaign.ledger.read() as db:
         ids, passages = pool.free(db)
-    asked, held = {ask.passage for ask in asks}, {ask.passage for ask in asks if ask.held}
-    chosen = draw_holdout(campaign.config.holdout.by, ids, passages, size, asked, held)
+    # An earlier test set whose labels are all gone takes no share of the contexts.
+    held = {ask.passage for ask in asks if ask.held} if test_set else set()
+    chosen = draw_holdout(
+        campaign.config.holdout.by, ids, passages, size, {ask.passage for ask in asks}, held
+    )
+    if chosen and not state.labels.training and state.budget.affordable(len(chosen) + 1) <= len(chosen):
+        raise InputError(
+            f"A test set of {counted(len(chosen), 'question')} would take all of the budget, and no model "
+            f"could be trained. Raise stop.{state.budget.room.limit}, or lower holdout.size."
+        )
     if chosen:
-        price = state.budget.quote(len(chosen) + state.budget.second_opinions(len(chosen)))
+        price = state.budget.quote(len(chosen) + campaign.config.labels.second_opinions(len(chosen)))
         error = 1.96 * F1_SPREAD / (len(chosen) + (test_set.size if test_set else 0)) ** 0.5
         say(
             f"The test set is labelled first: {counted(len(chosen), 'question')} ({price}). "
@@ -189,11 +197,10 @@ def _open(
 ) -> int:
     """Commit a batch with the facts that it changes. A random share of it goes to two people."""
     rng = np.random.default_rng(len(state.labels.asks))
-    for i in rng.permutation(len(requests))[: state.budget.second_opinions(len(requests))]:
+    for i in rng.permutation(len(requests))[: campaign.config.labels.second_opinions(len(requests))]:
         requests[i] = replace(requests[i], wanted=2)
     with campaign.ledger.write() as db:
         batch_id = batches.open_batch(db, state.curve.next_number, requests, details)
         facts.update(db, news)
-        if details.role != "train":
-            hold_test_data(db, campaign.config.holdout.by)
+    hold_test_data(campaign)
     return batch_id

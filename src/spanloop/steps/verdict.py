@@ -17,6 +17,8 @@ def verdict_key(campaign_name: str) -> str:
 def verdict_markdown(state: State) -> str:
     now, curve = situation(state), state.curve
     lines = [f"# {state.config.name}: {now.state.replace('_', ' ')}", "", now.reason, "", now.next]
+    if state.facts.fault:  # Its text may quote the data.
+        lines = [f"# {state.config.name}: failed", "", "This run failed. `spanloop status` says why."]
     if curve.points:
         lines += ["", "| round | labels | cost | test F1 | |", "|--:|--:|--:|--:|:--|"]
     for point in curve.points[-LAST_ROUNDS:]:

@@ -1,23 +1,26 @@
 """Read a campaign file's data for a simulation, and split it as a campaign does."""
 
-from collections.abc import Mapping, Sequence
-from itertools import compress
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from spanloop.config import Config, Holdout
 from spanloop.core.errors import InputError
-from spanloop.core.example import TEST, Example, passage_key, question_key
+from spanloop.core.example import TEST, Example, passage_key
 from spanloop.core.phrases import counted
 from spanloop.core.reporting import say
 from spanloop.learner.sets import read_data, read_given_sets
-from spanloop.learner.split import HoldoutBy, draw_holdout, first_copies, overlaps_test_data
+from spanloop.learner.split import HoldoutBy, draw_holdout, first_copies, overlapping_test_data
 from spanloop.study.arm import GoldData
 
 
 def read_gold(config: Config) -> GoldData:
     tests = read_given_sets(config)
-    pool = list(first_copies(e for e in read_data(config, config.pool) if e.answers is not None))
+    pool = list(
+        first_copies(
+            e for e in read_data(config, config.pool, tested_on=config.test is None) if e.answers is not None
+        )
+    )
     if not pool:
         raise InputError("The pool has no answers, and `compare` needs them to stand in for people.")
 
@@ -37,20 +40,23 @@ def read_gold(config: Config) -> GoldData:
 def _without_test_data(
     by: HoldoutBy, pool: list[Example], tests: Mapping[str, list[Example]]
 ) -> list[Example]:
-    keys, passages = _keys(pool)
-    test_keys, test_passages = _keys([example for examples in tests.values() for example in examples])
-    held = overlaps_test_data(by, np.array(keys), np.array(passages), test_keys, test_passages)
-    return list(compress(pool, ~held))
+    numbers = {context: number for number, context in enumerate(dict.fromkeys(e.context for e in pool))}
+
+    def questions_on(wanted: list[int]) -> Iterator[tuple[int, int, str]]:
+        chosen = set(wanted)
+        return (
+            (i, numbers[e.context], e.question) for i, e in enumerate(pool) if numbers[e.context] in chosen
+        )
+
+    test_examples = [example for examples in tests.values() for example in examples]
+    held = overlapping_test_data(by, test_examples, enumerate(numbers), questions_on)
+    return [example for place, example in enumerate(pool) if place not in held]
 
 
 def _hold_out(holdout: Holdout, pool: list[Example]) -> list[Example]:
     size = holdout.size or holdout.default_size(len(pool))
-    chosen = draw_holdout(holdout.by, np.arange(len(pool)), np.array(_keys(pool)[1]), size)
+    passages = np.array([passage_key(example.context) for example in pool])
+    chosen = draw_holdout(holdout.by, np.arange(len(pool)), passages, size)
     if not chosen:
         raise InputError("The pool is too small to hold a test set out of it. Give a labelled `test` file.")
     return [pool[place] for place in sorted(chosen)]
-
-
-def _keys(examples: Sequence[Example]) -> tuple[list[int], list[int]]:
-    """The key of each question, and that of its passage."""
-    return [question_key(e) for e in examples], [passage_key(e.context) for e in examples]

@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 from mlflow import MlflowClient
 
+from spanloop.core.migrating import MIGRATING
 from spanloop.tracking.mlflow_private import follow_move
 
 
@@ -25,7 +26,7 @@ def _create(file: Path) -> None:
     memory, draft = f"file:{uuid.uuid4().hex}?mode=memory&cache=shared", Path(f"{file}.draft")
     for leftover in (draft, Path(f"{draft}-journal"), Path(f"{file}-journal")):
         leftover.unlink(missing_ok=True)
-    with closing(sqlite3.connect(memory, uri=True)) as migrated:
+    with MIGRATING, closing(sqlite3.connect(memory, uri=True)) as migrated:
         MlflowClient(f"sqlite:///{memory}&uri=true").search_experiments()
         with closing(sqlite3.connect(draft)) as copy:
             migrated.backup(copy)

@@ -1,6 +1,7 @@
 """Make MLflow match the ledger. Seeing that it does already takes no import of MLflow."""
 
-from functools import lru_cache, partial
+from dataclasses import replace
+from functools import lru_cache
 
 from spanloop.campaign import OpenCampaign, checkpoints
 from spanloop.campaign.state import State
@@ -17,23 +18,24 @@ def catch_up(campaign: OpenCampaign) -> bool:
     Returns False if the registry needs the champion's weights and they are not on this disk. If MLflow is
     down, that is only a warning, and a later call fills it in.
     """
-    if campaign.config.tracking is None or not (state := campaign.state()).curve.scored:
+    if campaign.config.tracking is None or not (state := campaign.state()).curve.scores:
         return True
     store, last = Store.of(campaign.config), state.facts.tracking
-    glance = partial(store.glance, uid=state.facts.uid, model=state.config.name)
-    if last and last.key == _key(store, state) and glance(last.experiment) in (None, last.glance):
+    if last and last.key == _key(store, state) and _glance(store, state, last) in (None, last.glance):
         return True
     try:
-        experiment_id, run_id, has_champion = _write(campaign, store, state)
+        written = _write(store, state)
     except Exception as error:  # Each kind of store and of artifact storage raises its own.
         warning = f"Cannot update MLflow at {store.place}: {store.cause(error)}. A later run fills it in."
         _warn_once(campaign.ledger, warning)
         return True
-    key = _key(store, state) if has_champion else None
-    written = Mirrored(key, experiment_id, run_id, store.identity, glance(experiment_id))
     with campaign.ledger.write() as db:
-        facts.update(db, Facts(tracking=written))
-    return has_champion
+        facts.update(db, Facts(tracking=replace(written, glance=_glance(store, state, written))))
+    return written.key is not None
+
+
+def _glance(store: Store, state: State, written: Mirrored) -> str | None:
+    return store.glance(written.experiment, state.facts.uid, written.model or state.config.name)
 
 
 def _key(store: Store, state: State) -> str:
@@ -55,17 +57,19 @@ def _key(store: Store, state: State) -> str:
     )
 
 
-def _write(campaign: OpenCampaign, store: Store, state: State) -> tuple[str, str | None, bool]:
-    """Write the runs and the registry. Returns the experiment, the curve's run, and whether all is there."""
+def _write(store: Store, state: State) -> Mirrored:
+    """Write the runs and the registry."""
     with progress_bar("Updating MLflow"):
         from spanloop.tracking.client import connected
         from spanloop.tracking.registry import Registry
         from spanloop.tracking.runs import Runs
 
-        with connected(campaign.config) as (client, experiment_id):
+        with connected(state.config) as (client, experiment_id):
             runs = Runs(client, experiment_id, state)
             run_id = runs.write()
-            return experiment_id, run_id, Registry(client, store, campaign, state).write(runs.of_round)
+            registry = Registry(client, store, state)
+            key = _key(store, state) if registry.write(runs.of_round) else None
+    return Mirrored(key, experiment_id, run_id, store.identity, None, registry.spare_name)
 
 
 @lru_cache(maxsize=1)

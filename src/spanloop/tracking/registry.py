@@ -5,37 +5,38 @@ from collections.abc import Mapping
 
 from mlflow import MlflowClient
 from mlflow.entities import Run
-from mlflow.entities.model_registry import ModelVersion
+from mlflow.entities.model_registry import ModelVersion, RegisteredModel
 
-from spanloop.campaign import OpenCampaign, checkpoints
+from spanloop.campaign import checkpoints
 from spanloop.campaign.state import State
-from spanloop.ledger import forgetting, rounds
 from spanloop.ledger.rounds import Round
 from spanloop.tracking.client import files_at, has_file
 from spanloop.tracking.packaging import MARK, upload
 from spanloop.tracking.runs import KEY_TAG, flat, markdown, round_key
 from spanloop.tracking.store import ALIAS, CAMPAIGN_TAG, Store, weights
 
-WEIGHTS_TAG, LEFT_OUT_TAG = "spanloop.weights", "spanloop.labels_left_out"
+WEIGHTS_TAG = "spanloop.weights"
 REMOVED = "Its files were removed when another round became the champion."
 
 
 class Registry:
-    def __init__(self, client: MlflowClient, store: Store, campaign: OpenCampaign, state: State) -> None:
-        self._client, self._store, self._campaign, self._state = client, store, campaign, state
+    def __init__(self, client: MlflowClient, store: Store, state: State) -> None:
+        self._client, self._store, self._state = client, store, state
         self._name, self._uid = state.config.name, state.facts.uid
         self._prefix = f"model-{self._uid[:8]}-"  # Of this campaign's model folders.
-        with campaign.ledger.read() as db:
-            blanked = forgetting.blanked(db)
-        self._forgotten = {label.id for label in state.labels.history if label.question_id in blanked}
+
+    @property
+    def spare_name(self) -> str | None:
+        """The name that the model was registered under, if another campaign has this one's."""
+        return None if self._name == self._state.config.name else self._name
 
     def write(self, run_of_round: Mapping[int, Run]) -> bool:
         """Register the champion. False: its weights are neither in MLflow nor on this disk."""
         client, champion = self._client, self._state.curve.champion
-        # A campaign's name holds no quotes.
-        models = client.search_registered_models(f"name = '{self._name}'")
-        if not models:
-            client.create_registered_model(self._name)
+        spare = f"{self._name}-{self._uid[:8]}"
+        if self._find(spare) or not self._claim(self._name):
+            self._name = spare
+            self._claim(spare)
         ours = f"name = '{self._name}' AND tags.`{CAMPAIGN_TAG}` = '{self._uid}'"
         versions = [version for version in client.search_model_versions(ours) if not self._erase(version)]
         if champion is None or champion.id not in run_of_round:  # It is about to be chosen again.
@@ -76,30 +77,43 @@ class Registry:
             KEY_TAG: round_key(champion),
             WEIGHTS_TAG: on_disk,
         }
-        tags |= {LEFT_OUT_TAG: self._left_out(champion), "round": champion.number, "labels": champion.labels}
+        tags |= {"round": champion.number, "labels": champion.labels}
         tags |= {"data.labels": champion.basis} | flat(champion.fingerprints, "data.")
         tags |= flat(champion.settings, "model.")
         return self._client.create_model_version(
             self._name, source, run.info.run_id, tags, description=description
         )
 
+    def _find(self, name: str) -> RegisteredModel | None:
+        models = self._client.search_registered_models(f"name = '{name}'")  # Our names hold no quotes.
+        return models[0] if models else None
+
+    def _claim(self, name: str) -> bool:
+        """Make a registered model this campaign's, unless another campaign has it."""
+        model = self._find(name)
+        if model is None:
+            self._client.create_registered_model(name, {CAMPAIGN_TAG: self._uid})
+            return True
+        if CAMPAIGN_TAG in model.tags:
+            return bool(model.tags[CAMPAIGN_TAG] == self._uid)
+        # Without the tag, it belongs to the campaign whose version is being served.
+        served = model.aliases.get(ALIAS)
+        if (
+            served
+            and self._client.get_model_version(name, served).tags.get(CAMPAIGN_TAG, self._uid) != self._uid
+        ):
+            return False
+        self._client.set_registered_model_tag(name, CAMPAIGN_TAG, self._uid)
+        return True
+
     def _erase(self, version: ModelVersion) -> bool:
         """Delete it if it was trained on a question that is now forgotten: a model can give that back."""
-        round_ = next(
-            (found for found in self._state.curve.rounds if round_key(found) == version.tags[KEY_TAG]), None
-        )
-        if round_ is None or self._left_out(round_) == int(version.tags[LEFT_OUT_TAG]):
+        curve = self._state.curve
+        if version.tags[KEY_TAG] not in {round_key(curve.round(i)) for i in curve.learned_erased}:
             return False
         files_at(self._client, str(version.source)).delete_artifacts()
         self._client.delete_model_version(self._name, version.version)
         return True
-
-    def _left_out(self, round_: Round) -> int:
-        """How many of the round's labels were forgotten, so that a training now would go without them."""
-        with self._campaign.ledger.read() as db:
-            return (
-                len(self._forgotten.intersection(rounds.label_ids(db, round_.id))) if self._forgotten else 0
-            )
 
     def _keep_only(self, current: ModelVersion, versions: list[ModelVersion]) -> None:
         """Delete older versions' weights from this disk. A server keeps them, to roll back to."""

@@ -3,13 +3,14 @@
 from spanloop.campaign import OpenCampaign
 from spanloop.core.errors import InputError
 from spanloop.core.example import Question, digest
-from spanloop.core.label import current_labels
+from spanloop.core.label import Entry, current_labels
 from spanloop.core.reporting import warn
+from spanloop.labels.gate import Gate
 from spanloop.labels.label_studio import form
 from spanloop.labels.label_studio.client import Client
 from spanloop.labels.label_studio.project import SeenAnnotation, SeenProject, SeenTask
 from spanloop.labels.label_studio.replies import Annotation, Stamp, Task
-from spanloop.ledger import Transaction, batches, labels, pool, prices
+from spanloop.ledger import Transaction, batches, labels, pool, surplus
 
 MAX_SECONDS = 600  # Label Studio's clock runs on while a tab is left open.
 
@@ -29,7 +30,7 @@ def pull(campaign: OpenCampaign, client: Client, project: SeenProject) -> None:
     # Deleting a task is tidying up: its labels stay.
     project.tasks = {stamp.id: project.tasks[stamp.id] for stamp in stamps if stamp.id in project.tasks}
     with campaign.ledger.write() as db:
-        prices.record(db, campaign.config.labels.price)
+        gate = Gate(campaign.config)
         asked = {ask.question_id for ask in batches.all_asks(db)}
         for task in changed:
             question_id = pool.find(db, str(task.data.get("example_id")))
@@ -44,13 +45,13 @@ def pull(campaign: OpenCampaign, client: Client, project: SeenProject) -> None:
             # On SQLite, a new task may get the id of one that was deleted.
             known = before.annotations if before and before.created_at == task.created_at else {}
             if seen.question_id:
-                seen.annotations = _take_task(db, task, seen.question_id, known)
+                seen.annotations = _take_task(db, gate, task, seen.question_id, known)
             project.tasks[task.id] = seen
         project.save(db)
 
 
 def _take_task(
-    db: Transaction, task: Task, question_id: int, known: dict[int, SeenAnnotation]
+    db: Transaction, gate: Gate, task: Task, question_id: int, known: dict[int, SeenAnnotation]
 ) -> dict[int, SeenAnnotation]:
     for deleted in known.keys() - {annotation.id for annotation in task.annotations}:
         _withdraw(db, question_id, known[deleted])
@@ -59,12 +60,13 @@ def _take_task(
         before = known.get(annotation.id) or SeenAnnotation(updated_at="", annotator=annotation.annotator)
         seen[annotation.id] = now = before.model_copy(update={"updated_at": annotation.updated_at})
         if now.updated_at != before.updated_at:
-            _take(db, task, annotation, question_id, pool.fetch(db, [question_id])[question_id], now)
+            _take(db, gate, task, annotation, question_id, pool.fetch(db, [question_id])[question_id], now)
     return seen
 
 
 def _take(
     db: Transaction,
+    gate: Gate,
     task: Task,
     annotation: Annotation,
     question_id: int,
@@ -87,8 +89,7 @@ def _take(
         return
     lead_time = annotation.lead_time
     seconds = None if lead_time is None else min(max(lead_time - seen.lead_time, 0), MAX_SECONDS)
-    if labels.add(
-        db,
+    entry = Entry(
         question_id,
         seen.annotator,
         "label-studio",
@@ -97,12 +98,19 @@ def _take(
         seconds=seconds,
         suggested=reading.suggested,
         token=f"label-studio:{digest(task.id, annotation.id, annotation.updated_at)}",
-    ):
+    )
+    if gate.admit(db, entry) in ("bought", "stored"):
         seen.lead_time = lead_time or seen.lead_time
         seen.label_id = labels.history(db, question_id)[-1].id
 
 
 def _withdraw(db: Transaction, question_id: int, seen: SeenAnnotation) -> None:
+    surplus.remove(db, question_id, seen.annotator)
     for label in current_labels(labels.history(db, question_id)):
-        if label.id == seen.label_id:
+        # One that was kept apart at first became a label without our seeing it.
+        came_late = seen.label_id is None and (label.source, label.annotator) == (
+            "label-studio",
+            seen.annotator,
+        )
+        if label.id == seen.label_id or came_late:
             labels.retract(db, label, ask_again=True)

@@ -112,13 +112,13 @@ def create_app(campaign: OpenCampaign, token: str) -> FastAPI:
             return cards.card(db, body.question)
 
     @app.post("/api/correct")
-    async def correct(body: Labelling, afterwards: BackgroundTasks) -> review.Entry:
+    async def correct(body: Labelling, afterwards: BackgroundTasks) -> review.Item:
         entry = await in_turn(queue.correct, body.annotator, body)
         afterwards.add_task(announce_if_labelled, queue.campaign)
         return entry
 
     @app.post("/api/uncorrect")
-    async def uncorrect(body: About) -> review.Entry:
+    async def uncorrect(body: About) -> review.Item:
         return await in_turn(queue.uncorrect, body.annotator, body.question)
 
     return app

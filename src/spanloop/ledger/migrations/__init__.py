@@ -10,6 +10,7 @@ from sqlalchemy import Engine, text
 
 from spanloop.core.errors import InputError
 from spanloop.core.example import short_hash
+from spanloop.core.migrating import MIGRATING
 
 
 def alembic_config() -> Config:
@@ -19,12 +20,12 @@ def alembic_config() -> Config:
 
 
 def upgrade(engine: Engine, revision: str | None) -> None:
-    """All or nothing, and one process at a time."""
+    """All or nothing, and one thread of one process at a time."""
     config = alembic_config()
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
     if revision is not None and revision not in known:
         raise InputError(f"The ledger was written by a newer release (format {revision}). Upgrade spanloop.")
-    with engine.begin() as connection:
+    with MIGRATING, engine.begin() as connection:
         if engine.name == "sqlite":
             # With a write-ahead log, readers never wait. SQLite fails this change if two try it at once.
             with FileLock(f"{engine.url.database}.lock"):

@@ -58,10 +58,10 @@ CREATE TABLE batches (
 	opened_at DOUBLE NOT NULL, 
 	closed_at DOUBLE
 );
-INSERT INTO "batches" VALUES(1,'stored','test',1,'{"size": 8}',1.79889984016193509109e+09,1.79889985719085240367e+09);
-INSERT INTO "batches" VALUES(2,'stored','train',1,'{"strategy": "entropy", "seconds": 0.1306184340000982}',1.79889985773739385609e+09,1.79889987369924831393e+09);
-INSERT INTO "batches" VALUES(3,'stored','train',2,'{"strategy": "entropy", "seconds": 0.09467945200003669}',1.79889987428666925425e+09,1.79889989149666714666e+09);
-INSERT INTO "batches" VALUES(4,'stored','train',3,'{"strategy": "entropy", "seconds": 0.09981577100006689}',1.79889989212729811663e+09,NULL);
+INSERT INTO "batches" VALUES(1,'stored','test',1,'{"size": 8}',1.79890163887994217867e+09,1.79890168363291597366e+09);
+INSERT INTO "batches" VALUES(2,'stored','train',1,'{"strategy": "entropy", "seconds": 0.38317446499968355}',1.79890168588509726521e+09,1.79890172746036243432e+09);
+INSERT INTO "batches" VALUES(3,'stored','train',2,'{"strategy": "entropy", "seconds": 0.19165238999994472}',1.79890172895007729525e+09,1.79890177481898236276e+09);
+INSERT INTO "batches" VALUES(4,'stored','train',3,'{"strategy": "entropy", "seconds": 0.2410458260001178}',1.79890177672275877003e+09,NULL);
 CREATE TABLE contexts (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	campaign TEXT NOT NULL, 
@@ -84,6 +84,12 @@ INSERT INTO "contexts" VALUES(12,'stored','78f31031f5e3e705f32ea8e4','Routine re
 INSERT INTO "contexts" VALUES(13,'stored','30c8a700dfe52f8f1ed6f810','Clinic note. Mother had heart failure. Picture fits atrial fibrillation best. Entry typed by Dr Brennowe. Will ask Dr Alderquill for a second opinion. Sertraline to carry on at the usual dose. Gabapentin once caused facial swelling. Commenced on prednisolone today. Booked in because of shortness of breath. Denies chest pain. Spirometry flagged as urgent. ECG unremarkable. Fit note covers six days.');
 INSERT INTO "contexts" VALUES(14,'stored','334e9cab773bed968535dfa7','Clinic note. Has used gabapentin daily for years. First script for metformin issued. Was 87 kg a year back. Aiming for 85 kg. Had numb fingers last spring, now gone. Denies heartburn. Booked in because of ankle swelling. Sending on to Dr Cazimar. Entry typed by Dr Elsivar. Both parents were treated for migraine. Most likely this is asthma. To be seen again after six days.');
 INSERT INTO "contexts" VALUES(15,'stored','9726ea090d269a94eaabf742','Routine review. To be seen again after three days. Fit note covers three weeks. Examined by Dr Alderquill. Sending on to Dr Dunmarrow. No longer takes omeprazole. Will try codeine from tonight. Came out in hives after ramipril. Has used prednisolone daily for years. Chest X-ray requested. Nothing to see on the thyroid panel. Urine culture far from what it should be.');
+CREATE TABLE departed (
+	campaign TEXT NOT NULL, 
+	"key" BIGINT NOT NULL, 
+	question_id INTEGER NOT NULL, 
+	CONSTRAINT pk_departed PRIMARY KEY (campaign, "key")
+);
 CREATE TABLE evaluations (
 	round_id INTEGER NOT NULL, 
 	identity TEXT NOT NULL, 
@@ -103,21 +109,23 @@ CREATE TABLE facts (
 	value JSON NOT NULL, 
 	CONSTRAINT pk_facts PRIMARY KEY (campaign, name)
 );
-INSERT INTO "facts" VALUES('stored','uid','"e219876e666143a9ba7c5e7b5ef7c430"');
+INSERT INTO "facts" VALUES('stored','uid','"c153534c295c413ba2a5f852b077cb0b"');
 INSERT INTO "facts" VALUES('stored','sets','{}');
-INSERT INTO "facts" VALUES('stored','files','"e051a79d19505d2df12da7fb"');
-INSERT INTO "facts" VALUES('stored','pool_at_start',76);
+INSERT INTO "facts" VALUES('stored','files','"5efba92c9b20d9f742327862"');
 INSERT INTO "facts" VALUES('stored','pool_fingerprint','"faed57796fee74bfd07f4870"');
-INSERT INTO "facts" VALUES('stored','flow_run','"14565809-70a4-49ff-9de9-f9d7b098f878"');
+INSERT INTO "facts" VALUES('stored','left_out','{}');
+INSERT INTO "facts" VALUES('stored','pool_at_start',76);
+INSERT INTO "facts" VALUES('stored','split','"6c236eeca4c6a107ecafadc9"');
+INSERT INTO "facts" VALUES('stored','flow_run','"2e96d5ac-68bd-4cca-93be-f8a4ccd83e45"');
 INSERT INTO "facts" VALUES('stored','checkpoints','{"start": true}');
 INSERT INTO "facts" VALUES('stored','champion','{"round_id": 3, "scores": "fd5d9748cf81af394680a1a1"}');
-INSERT INTO "facts" VALUES('stored','announced','{"spanloop.batch.ready": 1798899892.127298, "spanloop.model.promoted": 1798899891.5191176}');
+INSERT INTO "facts" VALUES('stored','announced','{"spanloop.batch.ready": 1798901776.7227588, "spanloop.model.promoted": 1798901774.9280088}');
 CREATE TABLE forgotten (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	campaign TEXT NOT NULL, 
 	name_hash BIGINT NOT NULL, 
 	"key" BIGINT NOT NULL
-);
+, trace JSON);
 CREATE TABLE gold (
 	question_id INTEGER NOT NULL, 
 	answers JSON NOT NULL, 
@@ -143,41 +151,41 @@ CREATE TABLE labels (
 	CONSTRAINT uq_labels_campaign_token UNIQUE (campaign, token), 
 	CONSTRAINT uq_labels_replaces UNIQUE (replaces)
 );
-INSERT INTO "labels" VALUES(1,'stored',17,'first','file','answer','[["postal worker", 358]]','[]',NULL,0,NULL,NULL,1.79889984298878812789e+09);
-INSERT INTO "labels" VALUES(2,'stored',18,'first','file','answer','[["91 kg", 297]]','[]',NULL,0,NULL,NULL,1798899842.99055);
-INSERT INTO "labels" VALUES(3,'stored',15,'first','file','answer','[["glaucoma", 159]]','[]',NULL,0,NULL,NULL,1.798899842990960598e+09);
-INSERT INTO "labels" VALUES(4,'stored',72,'first','file','answer','[["thyroid panel", 312]]','[]',NULL,0,NULL,NULL,1.79889984299129796025e+09);
-INSERT INTO "labels" VALUES(5,'stored',75,'first','file','answer','[["Urine culture", 327]]','[]',NULL,0,NULL,NULL,1.79889984299169349672e+09);
-INSERT INTO "labels" VALUES(6,'stored',73,'first','file','answer','[["Dr Dunmarrow", 121]]','[]',NULL,0,NULL,NULL,1.79889984299201083186e+09);
-INSERT INTO "labels" VALUES(7,'stored',38,'first','file','answer','[["Dr Alderquill", 364]]','[]',NULL,0,NULL,NULL,1.79889984299232101442e+09);
-INSERT INTO "labels" VALUES(8,'stored',35,'first','file','answer','[["naproxen", 201]]','[]',NULL,0,NULL,NULL,1.79889984299267363544e+09);
-INSERT INTO "labels" VALUES(9,'stored',38,'second','file','answer','[["Dr Alderquill", 364]]','[]',NULL,0,NULL,NULL,1.79889984454288506506e+09);
-INSERT INTO "labels" VALUES(10,'stored',35,'second','file','answer','[["naproxen", 201]]','[]',NULL,0,NULL,NULL,1.79889984454472327225e+09);
-INSERT INTO "labels" VALUES(11,'stored',49,'first','file','answer','[["ankle swelling", 91]]','[]',NULL,0,NULL,NULL,1.79889986093623518948e+09);
-INSERT INTO "labels" VALUES(12,'stored',45,'first','file','answer','[["Insulin glargine", 347]]','[]',NULL,0,NULL,NULL,1.7988998609379270077e+09);
-INSERT INTO "labels" VALUES(13,'stored',48,'first','file','answer','[["Dr Brennowe", 16]]','[]',NULL,0,NULL,NULL,1.7988998609382886887e+09);
-INSERT INTO "labels" VALUES(14,'stored',47,'first','file','answer','[["Skin biopsy", 176]]','[]',NULL,0,NULL,NULL,1.79889986093862032888e+09);
-INSERT INTO "labels" VALUES(15,'stored',44,'first','file','answer','[["Chest X-ray", 308]]','[]',NULL,0,NULL,NULL,1.79889986093897318846e+09);
-INSERT INTO "labels" VALUES(16,'stored',39,'first','file','answer','[["type 2 diabetes", 42]]','[]',NULL,0,NULL,NULL,1.79889986093928670881e+09);
-INSERT INTO "labels" VALUES(17,'stored',41,'first','file','answer','[["nausea", 279]]','[]',NULL,0,NULL,NULL,1.798899860939646244e+09);
-INSERT INTO "labels" VALUES(18,'stored',40,'first','file','answer','[["urine culture", 370]]','[]',NULL,0,NULL,NULL,1.79889986093999600406e+09);
-INSERT INTO "labels" VALUES(19,'stored',43,'first','file','answer','[["gout", 125]]','[]',NULL,0,NULL,NULL,1.7988998609403104782e+09);
-INSERT INTO "labels" VALUES(20,'stored',42,'first','file','answer','[["atrial fibrillation", 84]]','[]',NULL,0,NULL,NULL,1.79889986094061279302e+09);
-INSERT INTO "labels" VALUES(21,'stored',49,'second','file','answer','[["ankle swelling", 91]]','[]',NULL,0,NULL,NULL,1.79889986230936408046e+09);
-INSERT INTO "labels" VALUES(22,'stored',42,'second','file','answer','[["atrial fibrillation", 84]]','[]',NULL,0,NULL,NULL,1.79889986231135153775e+09);
-INSERT INTO "labels" VALUES(23,'stored',46,'first','file','answer','[["gabapentin", 325]]','[]',NULL,0,NULL,NULL,1.79889987730761504174e+09);
-INSERT INTO "labels" VALUES(24,'stored',4,'first','file','answer','[["10 days", 299]]','[]',NULL,0,NULL,NULL,1.79889987730942440026e+09);
-INSERT INTO "labels" VALUES(25,'stored',1,'first','file','answer','[["low back pain", 127]]','[]',NULL,0,NULL,NULL,1.79889987730984950067e+09);
-INSERT INTO "labels" VALUES(26,'stored',3,'first','file','answer','[["ankle swelling", 184]]','[]',NULL,0,NULL,NULL,1.7988998773102090359e+09);
-INSERT INTO "labels" VALUES(27,'stored',2,'first','file','answer','[["Dr Fenwhistle", 254]]','[]',NULL,0,NULL,NULL,1.79889987731055355077e+09);
-INSERT INTO "labels" VALUES(28,'stored',71,'first','file','answer','[["Dr Cazimar", 235]]','[]',NULL,0,NULL,NULL,1.79889987731089758872e+09);
-INSERT INTO "labels" VALUES(29,'stored',67,'first','file','answer','[["heartburn", 173]]','[]',NULL,0,NULL,NULL,1.7988998773112196923e+09);
-INSERT INTO "labels" VALUES(30,'stored',69,'first','file','answer','[["asthma", 334]]','[]',NULL,0,NULL,NULL,1.79889987731160950665e+09);
-INSERT INTO "labels" VALUES(31,'stored',66,'first','file','answer','[["numb fingers", 130]]','[]',NULL,0,NULL,NULL,1.79889987731202149394e+09);
-INSERT INTO "labels" VALUES(32,'stored',8,'first','file','answer','[["gabapentin", 336]]','[]',NULL,0,NULL,NULL,1.79889987731238698955e+09);
-INSERT INTO "labels" VALUES(33,'stored',1,'second','file','answer','[["low back pain", 127]]','[]',NULL,0,NULL,NULL,1.79889987857463407514e+09);
-INSERT INTO "labels" VALUES(34,'stored',8,'second','file','answer','[["gabapentin", 336]]','[]',NULL,0,NULL,NULL,1.79889987857642650605e+09);
-INSERT INTO "labels" VALUES(35,'stored',49,'second','review','answer','[]','[]',NULL,0,NULL,NULL,1.79889988044195795052e+09);
+INSERT INTO "labels" VALUES(1,'stored',17,'first','file','answer','[["postal worker", 358]]','[]',NULL,0,NULL,NULL,1.79890164782463264463e+09);
+INSERT INTO "labels" VALUES(2,'stored',18,'first','file','answer','[["91 kg", 297]]','[]',NULL,0,NULL,NULL,1.79890164782887506484e+09);
+INSERT INTO "labels" VALUES(3,'stored',15,'first','file','answer','[["glaucoma", 159]]','[]',NULL,0,NULL,NULL,1.7989016478301608562e+09);
+INSERT INTO "labels" VALUES(4,'stored',72,'first','file','answer','[["thyroid panel", 312]]','[]',NULL,0,NULL,NULL,1.79890164783143210406e+09);
+INSERT INTO "labels" VALUES(5,'stored',75,'first','file','answer','[["Urine culture", 327]]','[]',NULL,0,NULL,NULL,1.798901647836728096e+09);
+INSERT INTO "labels" VALUES(6,'stored',73,'first','file','answer','[["Dr Dunmarrow", 121]]','[]',NULL,0,NULL,NULL,1.79890164783788919448e+09);
+INSERT INTO "labels" VALUES(7,'stored',38,'first','file','answer','[["Dr Alderquill", 364]]','[]',NULL,0,NULL,NULL,1.79890164783902430532e+09);
+INSERT INTO "labels" VALUES(8,'stored',35,'first','file','answer','[["naproxen", 201]]','[]',NULL,0,NULL,NULL,1.79890164784432673452e+09);
+INSERT INTO "labels" VALUES(9,'stored',38,'second','file','answer','[["Dr Alderquill", 364]]','[]',NULL,0,NULL,NULL,1.79890165116632270818e+09);
+INSERT INTO "labels" VALUES(10,'stored',35,'second','file','answer','[["naproxen", 201]]','[]',NULL,0,NULL,NULL,1.79890165117813038823e+09);
+INSERT INTO "labels" VALUES(11,'stored',49,'first','file','answer','[["ankle swelling", 91]]','[]',NULL,0,NULL,NULL,1.79890169579438900944e+09);
+INSERT INTO "labels" VALUES(12,'stored',45,'first','file','answer','[["Insulin glargine", 347]]','[]',NULL,0,NULL,NULL,1.7989016958080375195e+09);
+INSERT INTO "labels" VALUES(13,'stored',48,'first','file','answer','[["Dr Brennowe", 16]]','[]',NULL,0,NULL,NULL,1.79890169580966114998e+09);
+INSERT INTO "labels" VALUES(14,'stored',47,'first','file','answer','[["Skin biopsy", 176]]','[]',NULL,0,NULL,NULL,1.79890169581086778642e+09);
+INSERT INTO "labels" VALUES(15,'stored',44,'first','file','answer','[["Chest X-ray", 308]]','[]',NULL,0,NULL,NULL,1.79890169581666183474e+09);
+INSERT INTO "labels" VALUES(16,'stored',39,'first','file','answer','[["type 2 diabetes", 42]]','[]',NULL,0,NULL,NULL,1.79890169581807112691e+09);
+INSERT INTO "labels" VALUES(17,'stored',41,'first','file','answer','[["nausea", 279]]','[]',NULL,0,NULL,NULL,1.7989016958193035125e+09);
+INSERT INTO "labels" VALUES(18,'stored',40,'first','file','answer','[["urine culture", 370]]','[]',NULL,0,NULL,NULL,1.79890169582519936566e+09);
+INSERT INTO "labels" VALUES(19,'stored',43,'first','file','answer','[["gout", 125]]','[]',NULL,0,NULL,NULL,1.79890169582649230963e+09);
+INSERT INTO "labels" VALUES(20,'stored',42,'first','file','answer','[["atrial fibrillation", 84]]','[]',NULL,0,NULL,NULL,1.79890169583204603191e+09);
+INSERT INTO "labels" VALUES(21,'stored',49,'second','file','answer','[["ankle swelling", 91]]','[]',NULL,0,NULL,NULL,1.79890169911849546425e+09);
+INSERT INTO "labels" VALUES(22,'stored',42,'second','file','answer','[["atrial fibrillation", 84]]','[]',NULL,0,NULL,NULL,1798901699.12695);
+INSERT INTO "labels" VALUES(23,'stored',46,'first','file','answer','[["gabapentin", 325]]','[]',NULL,0,NULL,NULL,1.79890173731248211863e+09);
+INSERT INTO "labels" VALUES(24,'stored',4,'first','file','answer','[["10 days", 299]]','[]',NULL,0,NULL,NULL,1.79890173732281494134e+09);
+INSERT INTO "labels" VALUES(25,'stored',1,'first','file','answer','[["low back pain", 127]]','[]',NULL,0,NULL,NULL,1.79890173732893919947e+09);
+INSERT INTO "labels" VALUES(26,'stored',3,'first','file','answer','[["ankle swelling", 184]]','[]',NULL,0,NULL,NULL,1.79890173733029699321e+09);
+INSERT INTO "labels" VALUES(27,'stored',2,'first','file','answer','[["Dr Fenwhistle", 254]]','[]',NULL,0,NULL,NULL,1.79890173733569812774e+09);
+INSERT INTO "labels" VALUES(28,'stored',71,'first','file','answer','[["Dr Cazimar", 235]]','[]',NULL,0,NULL,NULL,1.79890173733722376825e+09);
+INSERT INTO "labels" VALUES(29,'stored',67,'first','file','answer','[["heartburn", 173]]','[]',NULL,0,NULL,NULL,1.79890173733848524094e+09);
+INSERT INTO "labels" VALUES(30,'stored',69,'first','file','answer','[["asthma", 334]]','[]',NULL,0,NULL,NULL,1.7989017373438959122e+09);
+INSERT INTO "labels" VALUES(31,'stored',66,'first','file','answer','[["numb fingers", 130]]','[]',NULL,0,NULL,NULL,1.7989017373453452587e+09);
+INSERT INTO "labels" VALUES(32,'stored',8,'first','file','answer','[["gabapentin", 336]]','[]',NULL,0,NULL,NULL,1.79890173734648966792e+09);
+INSERT INTO "labels" VALUES(33,'stored',1,'second','file','answer','[["low back pain", 127]]','[]',NULL,0,NULL,NULL,1.7989017404886479377e+09);
+INSERT INTO "labels" VALUES(34,'stored',8,'second','file','answer','[["gabapentin", 336]]','[]',NULL,0,NULL,NULL,1.79890174049695396427e+09);
+INSERT INTO "labels" VALUES(35,'stored',49,'second','review','answer','[]','[]',NULL,0,NULL,NULL,1.79890174501355361944e+09);
 CREATE TABLE leases (
 	question_id INTEGER NOT NULL, 
 	annotator TEXT NOT NULL, 
@@ -194,7 +202,7 @@ CREATE TABLE prices (
 	compute_per_hour DOUBLE, 
 	seconds_per_label DOUBLE NOT NULL
 );
-INSERT INTO "prices" VALUES(1,'stored',1.79889982376428174968e+09,0.3,20.0,NULL,60.0);
+INSERT INTO "prices" VALUES(1,'stored',1.79890160506028366086e+09,0.3,20.0,NULL,60.0);
 CREATE TABLE questions (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	campaign TEXT NOT NULL, 
@@ -204,88 +212,87 @@ CREATE TABLE questions (
 	version BIGINT NOT NULL, 
 	"key" BIGINT NOT NULL, 
 	passage BIGINT NOT NULL, 
-	first_passage BIGINT NOT NULL, 
 	asked BOOLEAN NOT NULL, 
 	held BOOLEAN NOT NULL, 
 	CONSTRAINT fk_questions_context_id FOREIGN KEY(context_id) REFERENCES contexts (id), 
 	CONSTRAINT uq_questions_campaign_name UNIQUE (campaign, name)
 );
-INSERT INTO "questions" VALUES(1,'stored','note-0-0-0','Why did the patient come?',1,3124290853526266252,3624960801712618665,2646942842697194029,2646942842697194029,1,0);
-INSERT INTO "questions" VALUES(2,'stored','note-0-0-1','Which specialist takes over?',1,7125179959205803795,2395137938176432501,2646942842697194029,2646942842697194029,1,0);
-INSERT INTO "questions" VALUES(3,'stored','note-0-0-2','What complaint was never present?',1,5286259050369738790,4285481328786134943,2646942842697194029,2646942842697194029,1,0);
-INSERT INTO "questions" VALUES(4,'stored','note-0-0-3','How much time off work was given?',1,7043356352766634143,6930502217478721301,2646942842697194029,2646942842697194029,1,0);
-INSERT INTO "questions" VALUES(5,'stored','note-0-1-0','Which test was abnormal?',2,2983608871810138982,1138881954783248456,7192304505885316095,7192304505885316095,1,0);
-INSERT INTO "questions" VALUES(6,'stored','note-0-1-1','What was dropped from the treatment?',2,1227729091870418124,8200652640042645116,7192304505885316095,7192304505885316095,1,0);
-INSERT INTO "questions" VALUES(7,'stored','note-0-1-2','How long have the symptoms lasted?',2,8456773084666435867,1212206815035202246,7192304505885316095,7192304505885316095,1,0);
-INSERT INTO "questions" VALUES(8,'stored','note-0-1-3','What is the long-term medication?',2,1771554959409908949,2791425173319775779,7192304505885316095,7192304505885316095,1,0);
-INSERT INTO "questions" VALUES(9,'stored','note-0-1-4','What was added to the treatment?',2,2613814527001889967,4266555610428945074,7192304505885316095,7192304505885316095,1,0);
-INSERT INTO "questions" VALUES(10,'stored','note-0-2-0','What is the target weight?',3,3482033638153558111,4877022414917342393,13941303515026082,13941303515026082,0,0);
-INSERT INTO "questions" VALUES(11,'stored','note-0-2-1','What was the previous weight?',3,3313897158464289999,1359550617927776372,13941303515026082,13941303515026082,0,0);
-INSERT INTO "questions" VALUES(12,'stored','note-0-2-2','What is the patient allergic to?',3,3909724334334325974,2669460045824218037,13941303515026082,13941303515026082,0,0);
-INSERT INTO "questions" VALUES(13,'stored','note-0-2-3','What prompted the visit?',3,6758340911633184236,7280632598979123927,13941303515026082,13941303515026082,0,0);
-INSERT INTO "questions" VALUES(14,'stored','note-0-2-4','Who is the patient referred to?',3,6888330388835808088,6396947596797330193,13941303515026082,13941303515026082,0,0);
-INSERT INTO "questions" VALUES(15,'stored','note-0-3-0','What runs in the family?',4,7413629627936250436,2492309455032858109,2238132963055909615,2238132963055909615,1,1);
-INSERT INTO "questions" VALUES(16,'stored','note-0-3-1','How heavy did the patient use to be?',4,5696942623342953452,8430204707325213188,2238132963055909615,2238132963055909615,0,1);
-INSERT INTO "questions" VALUES(17,'stored','note-0-3-2','What is the spouse''s occupation?',4,7559274347611801740,5224626609457642559,2238132963055909615,2238132963055909615,1,1);
-INSERT INTO "questions" VALUES(18,'stored','note-0-3-3','How heavy is the patient today?',4,2029693232944705422,3491659110142354909,2238132963055909615,2238132963055909615,1,1);
-INSERT INTO "questions" VALUES(19,'stored','note-0-3-4','Which symptom is absent?',4,1833026870401646848,3853700756573963105,2238132963055909615,2238132963055909615,0,1);
-INSERT INTO "questions" VALUES(20,'stored','note-0-3-5','What got better?',4,2953038346973154675,1701541008170846038,2238132963055909615,2238132963055909615,0,1);
-INSERT INTO "questions" VALUES(21,'stored','note-0-4-0','What got better?',5,4954877446917983176,8389968257049541153,3148696730088871065,3148696730088871065,0,0);
-INSERT INTO "questions" VALUES(22,'stored','note-0-4-1','Which symptom is absent?',5,7783420696069805795,148040270060807980,3148696730088871065,3148696730088871065,0,0);
-INSERT INTO "questions" VALUES(23,'stored','note-0-4-2','Which drug was stopped?',5,1565334284926516467,1221069873928301548,3148696730088871065,3148696730088871065,0,0);
-INSERT INTO "questions" VALUES(24,'stored','note-0-4-3','When is the follow-up?',5,8885791622238032966,8383464055780962216,3148696730088871065,3148696730088871065,0,0);
-INSERT INTO "questions" VALUES(25,'stored','note-0-5-0','How much time off work was given?',6,1047121874591053537,9176923440741246995,5116187344044055574,5116187344044055574,0,0);
-INSERT INTO "questions" VALUES(26,'stored','note-0-5-1','When is the next appointment?',6,7049180946267414124,1300907396361978197,5116187344044055574,5116187344044055574,0,0);
-INSERT INTO "questions" VALUES(27,'stored','note-0-5-2','Which symptom resolved?',6,7133891653663726661,8491746086903418126,5116187344044055574,5116187344044055574,0,0);
-INSERT INTO "questions" VALUES(28,'stored','note-0-5-3','How heavy is the patient today?',6,8959019607339166820,8696026288452375912,5116187344044055574,5116187344044055574,0,0);
-INSERT INTO "questions" VALUES(29,'stored','note-0-6-0','Who saw the patient?',7,6074601664864893421,6661410143381897174,4969535889197714300,4969535889197714300,0,0);
-INSERT INTO "questions" VALUES(30,'stored','note-0-6-1','What is the chief complaint?',7,6020081307873658871,2301808981277655437,4969535889197714300,4969535889197714300,0,0);
-INSERT INTO "questions" VALUES(31,'stored','note-0-6-2','What got better?',7,6677002857465671063,9211267263078199320,4969535889197714300,4969535889197714300,0,0);
-INSERT INTO "questions" VALUES(32,'stored','note-0-6-3','How long is the sick leave?',7,1308178561568146732,4142990129000174593,4969535889197714300,4969535889197714300,0,0);
-INSERT INTO "questions" VALUES(33,'stored','note-0-6-4','Which illness is off the table?',7,8152222361365426323,633720020207127554,4969535889197714300,4969535889197714300,0,0);
-INSERT INTO "questions" VALUES(34,'stored','note-0-7-0','How long is the sick leave?',8,8998665594504492620,9203555833265577726,5220336023317183490,5220336023317183490,0,1);
-INSERT INTO "questions" VALUES(35,'stored','note-0-7-1','Which drug was started?',8,3673063121276715658,8483299134607451443,5220336023317183490,5220336023317183490,1,1);
-INSERT INTO "questions" VALUES(36,'stored','note-0-7-2','How long have the symptoms lasted?',8,8059150923197669965,1731263029116382017,5220336023317183490,5220336023317183490,0,1);
-INSERT INTO "questions" VALUES(37,'stored','note-0-7-3','What is the long-term medication?',8,442645052085866801,656687962299398492,5220336023317183490,5220336023317183490,0,1);
-INSERT INTO "questions" VALUES(38,'stored','note-0-7-4','Which specialist takes over?',8,8852933685569568666,5346749480390161666,5220336023317183490,5220336023317183490,1,1);
-INSERT INTO "questions" VALUES(39,'stored','note-0-8-0','Which diagnosis was rejected?',9,708648609797388360,9189628967947808383,5052563083060239996,5052563083060239996,1,0);
-INSERT INTO "questions" VALUES(40,'stored','note-0-8-1','Which result was fine?',9,7382293675178080119,7738272995389951659,5052563083060239996,5052563083060239996,1,0);
-INSERT INTO "questions" VALUES(41,'stored','note-0-8-2','Which symptom is absent?',9,349984589202779795,2710964154154760562,5052563083060239996,5052563083060239996,1,0);
-INSERT INTO "questions" VALUES(42,'stored','note-0-8-3','Which illness did a relative have?',9,5623859894443510060,4810051390172980589,5052563083060239996,5052563083060239996,1,0);
-INSERT INTO "questions" VALUES(43,'stored','note-0-8-4','What is the diagnosis?',9,7244022921373117490,8531794435402842562,5052563083060239996,5052563083060239996,1,0);
-INSERT INTO "questions" VALUES(44,'stored','note-0-8-5','Which test was abnormal?',9,5971775662086122532,63902182043860714,5052563083060239996,5052563083060239996,1,0);
-INSERT INTO "questions" VALUES(45,'stored','note-0-9-0','What is the patient allergic to?',10,1000098482402548427,6498598436403696231,6965784532861707064,6965784532861707064,1,0);
-INSERT INTO "questions" VALUES(46,'stored','note-0-9-1','What is still being taken?',10,1940129089351619600,7328780238164792778,6965784532861707064,6965784532861707064,1,0);
-INSERT INTO "questions" VALUES(47,'stored','note-0-9-2','What investigation was reassuring?',10,6914802135772800276,2202647585317483533,6965784532861707064,6965784532861707064,1,0);
-INSERT INTO "questions" VALUES(48,'stored','note-0-9-3','Who saw the patient?',10,4778764940852180209,1647089719783913094,6965784532861707064,6965784532861707064,1,0);
-INSERT INTO "questions" VALUES(49,'stored','note-0-9-4','What complaint was never present?',10,7095688445135173361,9033149996562814052,6965784532861707064,6965784532861707064,1,0);
-INSERT INTO "questions" VALUES(50,'stored','note-0-10-0','Who saw the patient?',11,5086734116311403804,5544331024470966973,1350589622665647059,1350589622665647059,0,0);
-INSERT INTO "questions" VALUES(51,'stored','note-0-10-1','What was the previous weight?',11,2244050539103464749,2019191986124786181,1350589622665647059,1350589622665647059,0,0);
-INSERT INTO "questions" VALUES(52,'stored','note-0-10-2','Who is the patient referred to?',11,2315950211156969193,5931360192778845997,1350589622665647059,1350589622665647059,0,0);
-INSERT INTO "questions" VALUES(53,'stored','note-0-10-3','What does the patient not have?',11,8351156757358046593,3053306702988213056,1350589622665647059,1350589622665647059,0,0);
-INSERT INTO "questions" VALUES(54,'stored','note-0-10-4','What is the long-term medication?',11,6118105932062722492,9132019772015928991,1350589622665647059,1350589622665647059,0,0);
-INSERT INTO "questions" VALUES(55,'stored','note-0-11-0','What investigation was reassuring?',12,3399977068029477712,4640390645163257489,3213624252478735118,3213624252478735118,1,0);
-INSERT INTO "questions" VALUES(56,'stored','note-0-11-1','How long is the sick leave?',12,4629421079114370263,4773007308067293160,3213624252478735118,3213624252478735118,0,0);
-INSERT INTO "questions" VALUES(57,'stored','note-0-11-2','When is the next appointment?',12,8720261993275737190,1708759386607951935,3213624252478735118,3213624252478735118,1,0);
-INSERT INTO "questions" VALUES(58,'stored','note-0-11-3','What runs in the family?',12,8521036633042216505,9070873772528675691,3213624252478735118,3213624252478735118,1,0);
-INSERT INTO "questions" VALUES(59,'stored','note-0-11-4','Which result was bad?',12,2179607850906678897,6720754374772773527,3213624252478735118,3213624252478735118,1,0);
-INSERT INTO "questions" VALUES(60,'stored','note-0-12-0','What prompted the visit?',13,1032268604939044909,1729093572657757854,5459491498943247955,5459491498943247955,0,0);
-INSERT INTO "questions" VALUES(61,'stored','note-0-12-1','Which doctor was on duty?',13,4220060885017855114,456822061481689009,5459491498943247955,5459491498943247955,0,0);
-INSERT INTO "questions" VALUES(62,'stored','note-0-12-2','What investigation was reassuring?',13,5702173961593314494,1619427528527372246,5459491498943247955,5459491498943247955,0,0);
-INSERT INTO "questions" VALUES(63,'stored','note-0-12-3','What is the family history?',13,7843783141563446860,6913521377279494094,5459491498943247955,5459491498943247955,0,0);
-INSERT INTO "questions" VALUES(64,'stored','note-0-12-4','What does the clinician suspect?',13,3806194472632770634,1283406369685516814,5459491498943247955,5459491498943247955,0,0);
-INSERT INTO "questions" VALUES(65,'stored','note-0-12-5','Which specialist takes over?',13,8648873486849517845,5422888334747629399,5459491498943247955,5459491498943247955,0,0);
-INSERT INTO "questions" VALUES(66,'stored','note-0-13-0','What got better?',14,7222419327081445206,6481377374980459944,4945181493065135744,4945181493065135744,1,0);
-INSERT INTO "questions" VALUES(67,'stored','note-0-13-1','Which symptom is absent?',14,3461827476723453233,9040984893353790665,4945181493065135744,4945181493065135744,1,0);
-INSERT INTO "questions" VALUES(68,'stored','note-0-13-2','Which illness did a relative have?',14,3691217579803527041,6601951219436089791,4945181493065135744,4945181493065135744,1,0);
-INSERT INTO "questions" VALUES(69,'stored','note-0-13-3','What does the clinician suspect?',14,2717016684474273920,7530946543582731800,4945181493065135744,4945181493065135744,1,0);
-INSERT INTO "questions" VALUES(70,'stored','note-0-13-4','How heavy did the patient use to be?',14,4019982443159427653,7147639676071534932,4945181493065135744,4945181493065135744,1,0);
-INSERT INTO "questions" VALUES(71,'stored','note-0-13-5','Which specialist takes over?',14,1523484615464142249,1472212101699114497,4945181493065135744,4945181493065135744,1,0);
-INSERT INTO "questions" VALUES(72,'stored','note-0-14-0','Which result was fine?',15,4545367267610567499,5919036582251701556,1373187304927244445,1373187304927244445,1,1);
-INSERT INTO "questions" VALUES(73,'stored','note-0-14-1','Which specialist takes over?',15,4796617250674998600,102547046385371451,1373187304927244445,1373187304927244445,1,1);
-INSERT INTO "questions" VALUES(74,'stored','note-0-14-2','What gave a bad reaction?',15,5426186314754706400,2252052042064497384,1373187304927244445,1373187304927244445,0,1);
-INSERT INTO "questions" VALUES(75,'stored','note-0-14-3','Which result was bad?',15,2965967453996276585,6615541028269052996,1373187304927244445,1373187304927244445,1,1);
-INSERT INTO "questions" VALUES(76,'stored','note-0-14-4','Which doctor was on duty?',15,84831171935900540,3978852207036640155,1373187304927244445,1373187304927244445,0,1);
+INSERT INTO "questions" VALUES(1,'stored','note-0-0-0','Why did the patient come?',1,3124290853526266252,3624960801712618665,2646942842697194029,1,0);
+INSERT INTO "questions" VALUES(2,'stored','note-0-0-1','Which specialist takes over?',1,7125179959205803795,2395137938176432501,2646942842697194029,1,0);
+INSERT INTO "questions" VALUES(3,'stored','note-0-0-2','What complaint was never present?',1,5286259050369738790,4285481328786134943,2646942842697194029,1,0);
+INSERT INTO "questions" VALUES(4,'stored','note-0-0-3','How much time off work was given?',1,7043356352766634143,6930502217478721301,2646942842697194029,1,0);
+INSERT INTO "questions" VALUES(5,'stored','note-0-1-0','Which test was abnormal?',2,2983608871810138982,1138881954783248456,7192304505885316095,1,0);
+INSERT INTO "questions" VALUES(6,'stored','note-0-1-1','What was dropped from the treatment?',2,1227729091870418124,8200652640042645116,7192304505885316095,1,0);
+INSERT INTO "questions" VALUES(7,'stored','note-0-1-2','How long have the symptoms lasted?',2,8456773084666435867,1212206815035202246,7192304505885316095,1,0);
+INSERT INTO "questions" VALUES(8,'stored','note-0-1-3','What is the long-term medication?',2,1771554959409908949,2791425173319775779,7192304505885316095,1,0);
+INSERT INTO "questions" VALUES(9,'stored','note-0-1-4','What was added to the treatment?',2,2613814527001889967,4266555610428945074,7192304505885316095,1,0);
+INSERT INTO "questions" VALUES(10,'stored','note-0-2-0','What is the target weight?',3,3482033638153558111,4877022414917342393,13941303515026082,0,0);
+INSERT INTO "questions" VALUES(11,'stored','note-0-2-1','What was the previous weight?',3,3313897158464289999,1359550617927776372,13941303515026082,0,0);
+INSERT INTO "questions" VALUES(12,'stored','note-0-2-2','What is the patient allergic to?',3,3909724334334325974,2669460045824218037,13941303515026082,0,0);
+INSERT INTO "questions" VALUES(13,'stored','note-0-2-3','What prompted the visit?',3,6758340911633184236,7280632598979123927,13941303515026082,0,0);
+INSERT INTO "questions" VALUES(14,'stored','note-0-2-4','Who is the patient referred to?',3,6888330388835808088,6396947596797330193,13941303515026082,0,0);
+INSERT INTO "questions" VALUES(15,'stored','note-0-3-0','What runs in the family?',4,7413629627936250436,2492309455032858109,2238132963055909615,1,1);
+INSERT INTO "questions" VALUES(16,'stored','note-0-3-1','How heavy did the patient use to be?',4,5696942623342953452,8430204707325213188,2238132963055909615,0,1);
+INSERT INTO "questions" VALUES(17,'stored','note-0-3-2','What is the spouse''s occupation?',4,7559274347611801740,5224626609457642559,2238132963055909615,1,1);
+INSERT INTO "questions" VALUES(18,'stored','note-0-3-3','How heavy is the patient today?',4,2029693232944705422,3491659110142354909,2238132963055909615,1,1);
+INSERT INTO "questions" VALUES(19,'stored','note-0-3-4','Which symptom is absent?',4,1833026870401646848,3853700756573963105,2238132963055909615,0,1);
+INSERT INTO "questions" VALUES(20,'stored','note-0-3-5','What got better?',4,2953038346973154675,1701541008170846038,2238132963055909615,0,1);
+INSERT INTO "questions" VALUES(21,'stored','note-0-4-0','What got better?',5,4954877446917983176,8389968257049541153,3148696730088871065,0,0);
+INSERT INTO "questions" VALUES(22,'stored','note-0-4-1','Which symptom is absent?',5,7783420696069805795,148040270060807980,3148696730088871065,0,0);
+INSERT INTO "questions" VALUES(23,'stored','note-0-4-2','Which drug was stopped?',5,1565334284926516467,1221069873928301548,3148696730088871065,0,0);
+INSERT INTO "questions" VALUES(24,'stored','note-0-4-3','When is the follow-up?',5,8885791622238032966,8383464055780962216,3148696730088871065,0,0);
+INSERT INTO "questions" VALUES(25,'stored','note-0-5-0','How much time off work was given?',6,1047121874591053537,9176923440741246995,5116187344044055574,0,0);
+INSERT INTO "questions" VALUES(26,'stored','note-0-5-1','When is the next appointment?',6,7049180946267414124,1300907396361978197,5116187344044055574,0,0);
+INSERT INTO "questions" VALUES(27,'stored','note-0-5-2','Which symptom resolved?',6,7133891653663726661,8491746086903418126,5116187344044055574,0,0);
+INSERT INTO "questions" VALUES(28,'stored','note-0-5-3','How heavy is the patient today?',6,8959019607339166820,8696026288452375912,5116187344044055574,0,0);
+INSERT INTO "questions" VALUES(29,'stored','note-0-6-0','Who saw the patient?',7,6074601664864893421,6661410143381897174,4969535889197714300,0,0);
+INSERT INTO "questions" VALUES(30,'stored','note-0-6-1','What is the chief complaint?',7,6020081307873658871,2301808981277655437,4969535889197714300,0,0);
+INSERT INTO "questions" VALUES(31,'stored','note-0-6-2','What got better?',7,6677002857465671063,9211267263078199320,4969535889197714300,0,0);
+INSERT INTO "questions" VALUES(32,'stored','note-0-6-3','How long is the sick leave?',7,1308178561568146732,4142990129000174593,4969535889197714300,0,0);
+INSERT INTO "questions" VALUES(33,'stored','note-0-6-4','Which illness is off the table?',7,8152222361365426323,633720020207127554,4969535889197714300,0,0);
+INSERT INTO "questions" VALUES(34,'stored','note-0-7-0','How long is the sick leave?',8,8998665594504492620,9203555833265577726,5220336023317183490,0,1);
+INSERT INTO "questions" VALUES(35,'stored','note-0-7-1','Which drug was started?',8,3673063121276715658,8483299134607451443,5220336023317183490,1,1);
+INSERT INTO "questions" VALUES(36,'stored','note-0-7-2','How long have the symptoms lasted?',8,8059150923197669965,1731263029116382017,5220336023317183490,0,1);
+INSERT INTO "questions" VALUES(37,'stored','note-0-7-3','What is the long-term medication?',8,442645052085866801,656687962299398492,5220336023317183490,0,1);
+INSERT INTO "questions" VALUES(38,'stored','note-0-7-4','Which specialist takes over?',8,8852933685569568666,5346749480390161666,5220336023317183490,1,1);
+INSERT INTO "questions" VALUES(39,'stored','note-0-8-0','Which diagnosis was rejected?',9,708648609797388360,9189628967947808383,5052563083060239996,1,0);
+INSERT INTO "questions" VALUES(40,'stored','note-0-8-1','Which result was fine?',9,7382293675178080119,7738272995389951659,5052563083060239996,1,0);
+INSERT INTO "questions" VALUES(41,'stored','note-0-8-2','Which symptom is absent?',9,349984589202779795,2710964154154760562,5052563083060239996,1,0);
+INSERT INTO "questions" VALUES(42,'stored','note-0-8-3','Which illness did a relative have?',9,5623859894443510060,4810051390172980589,5052563083060239996,1,0);
+INSERT INTO "questions" VALUES(43,'stored','note-0-8-4','What is the diagnosis?',9,7244022921373117490,8531794435402842562,5052563083060239996,1,0);
+INSERT INTO "questions" VALUES(44,'stored','note-0-8-5','Which test was abnormal?',9,5971775662086122532,63902182043860714,5052563083060239996,1,0);
+INSERT INTO "questions" VALUES(45,'stored','note-0-9-0','What is the patient allergic to?',10,1000098482402548427,6498598436403696231,6965784532861707064,1,0);
+INSERT INTO "questions" VALUES(46,'stored','note-0-9-1','What is still being taken?',10,1940129089351619600,7328780238164792778,6965784532861707064,1,0);
+INSERT INTO "questions" VALUES(47,'stored','note-0-9-2','What investigation was reassuring?',10,6914802135772800276,2202647585317483533,6965784532861707064,1,0);
+INSERT INTO "questions" VALUES(48,'stored','note-0-9-3','Who saw the patient?',10,4778764940852180209,1647089719783913094,6965784532861707064,1,0);
+INSERT INTO "questions" VALUES(49,'stored','note-0-9-4','What complaint was never present?',10,7095688445135173361,9033149996562814052,6965784532861707064,1,0);
+INSERT INTO "questions" VALUES(50,'stored','note-0-10-0','Who saw the patient?',11,5086734116311403804,5544331024470966973,1350589622665647059,0,0);
+INSERT INTO "questions" VALUES(51,'stored','note-0-10-1','What was the previous weight?',11,2244050539103464749,2019191986124786181,1350589622665647059,0,0);
+INSERT INTO "questions" VALUES(52,'stored','note-0-10-2','Who is the patient referred to?',11,2315950211156969193,5931360192778845997,1350589622665647059,0,0);
+INSERT INTO "questions" VALUES(53,'stored','note-0-10-3','What does the patient not have?',11,8351156757358046593,3053306702988213056,1350589622665647059,0,0);
+INSERT INTO "questions" VALUES(54,'stored','note-0-10-4','What is the long-term medication?',11,6118105932062722492,9132019772015928991,1350589622665647059,0,0);
+INSERT INTO "questions" VALUES(55,'stored','note-0-11-0','What investigation was reassuring?',12,3399977068029477712,4640390645163257489,3213624252478735118,1,0);
+INSERT INTO "questions" VALUES(56,'stored','note-0-11-1','How long is the sick leave?',12,4629421079114370263,4773007308067293160,3213624252478735118,0,0);
+INSERT INTO "questions" VALUES(57,'stored','note-0-11-2','When is the next appointment?',12,8720261993275737190,1708759386607951935,3213624252478735118,1,0);
+INSERT INTO "questions" VALUES(58,'stored','note-0-11-3','What runs in the family?',12,8521036633042216505,9070873772528675691,3213624252478735118,1,0);
+INSERT INTO "questions" VALUES(59,'stored','note-0-11-4','Which result was bad?',12,2179607850906678897,6720754374772773527,3213624252478735118,1,0);
+INSERT INTO "questions" VALUES(60,'stored','note-0-12-0','What prompted the visit?',13,1032268604939044909,1729093572657757854,5459491498943247955,0,0);
+INSERT INTO "questions" VALUES(61,'stored','note-0-12-1','Which doctor was on duty?',13,4220060885017855114,456822061481689009,5459491498943247955,0,0);
+INSERT INTO "questions" VALUES(62,'stored','note-0-12-2','What investigation was reassuring?',13,5702173961593314494,1619427528527372246,5459491498943247955,0,0);
+INSERT INTO "questions" VALUES(63,'stored','note-0-12-3','What is the family history?',13,7843783141563446860,6913521377279494094,5459491498943247955,0,0);
+INSERT INTO "questions" VALUES(64,'stored','note-0-12-4','What does the clinician suspect?',13,3806194472632770634,1283406369685516814,5459491498943247955,0,0);
+INSERT INTO "questions" VALUES(65,'stored','note-0-12-5','Which specialist takes over?',13,8648873486849517845,5422888334747629399,5459491498943247955,0,0);
+INSERT INTO "questions" VALUES(66,'stored','note-0-13-0','What got better?',14,7222419327081445206,6481377374980459944,4945181493065135744,1,0);
+INSERT INTO "questions" VALUES(67,'stored','note-0-13-1','Which symptom is absent?',14,3461827476723453233,9040984893353790665,4945181493065135744,1,0);
+INSERT INTO "questions" VALUES(68,'stored','note-0-13-2','Which illness did a relative have?',14,3691217579803527041,6601951219436089791,4945181493065135744,1,0);
+INSERT INTO "questions" VALUES(69,'stored','note-0-13-3','What does the clinician suspect?',14,2717016684474273920,7530946543582731800,4945181493065135744,1,0);
+INSERT INTO "questions" VALUES(70,'stored','note-0-13-4','How heavy did the patient use to be?',14,4019982443159427653,7147639676071534932,4945181493065135744,1,0);
+INSERT INTO "questions" VALUES(71,'stored','note-0-13-5','Which specialist takes over?',14,1523484615464142249,1472212101699114497,4945181493065135744,1,0);
+INSERT INTO "questions" VALUES(72,'stored','note-0-14-0','Which result was fine?',15,4545367267610567499,5919036582251701556,1373187304927244445,1,1);
+INSERT INTO "questions" VALUES(73,'stored','note-0-14-1','Which specialist takes over?',15,4796617250674998600,102547046385371451,1373187304927244445,1,1);
+INSERT INTO "questions" VALUES(74,'stored','note-0-14-2','What gave a bad reaction?',15,5426186314754706400,2252052042064497384,1373187304927244445,0,1);
+INSERT INTO "questions" VALUES(75,'stored','note-0-14-3','Which result was bad?',15,2965967453996276585,6615541028269052996,1373187304927244445,1,1);
+INSERT INTO "questions" VALUES(76,'stored','note-0-14-4','Which doctor was on duty?',15,84831171935900540,3978852207036640155,1373187304927244445,0,1);
 CREATE TABLE rounds (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	campaign TEXT NOT NULL, 
@@ -302,14 +309,27 @@ CREATE TABLE rounds (
 	seconds DOUBLE NOT NULL, 
 	promotion TEXT
 , spec JSON);
-INSERT INTO "rounds" VALUES(1,'stored','85a7967c9af3ffc3fa119c5e',0,'{"name": "start", "retrain": "restart", "seed": 0}','{"pool": "faed57796fee74bfd07f4870", "test": "cc5e0e3e27e16ca65e5b1441"}',0,'[]','b8e1dda3ac0aa3820ad2990b',NULL,1.79889985724839568141e+09,'{"device": "cpu", "steps": null, "loss": null, "unfit": null, "learning_rate": null, "variants": null}',1.16064789000120072159e-01,'Promoted: it is the first model.','{"checkpoint": "start", "revision": "5d523eb589709c0893d28147", "max_length": 384, "head_seed": 0, "seed": 3543633681, "recipe": {"epochs": 2, "learning_rate": 6.6e-05, "batch_size": 8, "min_steps": 0, "max_epochs": 8, "warm_up": 0.1, "final_rate": 0.5, "depth_ratio": 3.814697265625, "head_ratio": 8, "weight_decay": 0.01, "max_gradient_norm": 1, "average_every": 3, "windows_of_a_kind": 2, "answer_tokens": 30, "overlap_tokens": 128, "warm": false, "replayed_per_new": 2}, "eda": null, "abstains": false}');
-INSERT INTO "rounds" VALUES(2,'stored','85a7967c9af3ffc3fa119c5e',1,'{"name": "start", "retrain": "restart", "seed": 0}','{"pool": "faed57796fee74bfd07f4870", "test": "cc5e0e3e27e16ca65e5b1441"}',10,'[16, 18, 17, 20, 22, 19, 15, 12, 14, 13, 11, 21]','edaadcabf3fff1409d076314',NULL,1.79889987374347734452e+09,'{"device": "cpu", "steps": 3, "loss": 8.911365509033203, "unfit": 0, "learning_rate": 6.6e-05, "variants": 0}',2.09938853000039671314e-01,'Promoted: not shown worse than round 0, the best so far.','{"checkpoint": "start", "revision": "5d523eb589709c0893d28147", "max_length": 384, "head_seed": 0, "seed": 862998512, "recipe": {"epochs": 2, "learning_rate": 6.6e-05, "batch_size": 8, "min_steps": 0, "max_epochs": 8, "warm_up": 0.1, "final_rate": 0.5, "depth_ratio": 3.814697265625, "head_ratio": 8, "weight_decay": 0.01, "max_gradient_norm": 1, "average_every": 3, "windows_of_a_kind": 2, "answer_tokens": 30, "overlap_tokens": 128, "warm": false, "replayed_per_new": 2}, "eda": null, "abstains": false}');
-INSERT INTO "rounds" VALUES(3,'stored','85a7967c9af3ffc3fa119c5e',2,'{"name": "start", "retrain": "restart", "seed": 0}','{"pool": "faed57796fee74bfd07f4870", "test": "cc5e0e3e27e16ca65e5b1441"}',20,'[25, 33, 27, 26, 24, 32, 34, 16, 18, 17, 20, 22, 19, 15, 12, 23, 14, 13, 35, 31, 29, 30, 28]','856b3f0739aed62b97ea9eb5',NULL,1.79889989151911759376e+09,'{"device": "cpu", "steps": 5, "loss": 8.864786148071289, "unfit": 0, "learning_rate": 6.6e-05, "variants": 0}',2.74344183000266639282e-01,'Promoted: not shown worse than round 1, the best so far.','{"checkpoint": "start", "revision": "5d523eb589709c0893d28147", "max_length": 384, "head_seed": 0, "seed": 1123823137, "recipe": {"epochs": 2, "learning_rate": 6.6e-05, "batch_size": 8, "min_steps": 0, "max_epochs": 8, "warm_up": 0.1, "final_rate": 0.5, "depth_ratio": 3.814697265625, "head_ratio": 8, "weight_decay": 0.01, "max_gradient_norm": 1, "average_every": 3, "windows_of_a_kind": 2, "answer_tokens": 30, "overlap_tokens": 128, "warm": false, "replayed_per_new": 2}, "eda": null, "abstains": false}');
+INSERT INTO "rounds" VALUES(1,'stored','85a7967c9af3ffc3fa119c5e',0,'{"name": "start", "retrain": "restart", "seed": 0}','{"pool": "faed57796fee74bfd07f4870", "test": "cc5e0e3e27e16ca65e5b1441"}',0,'[]','b8e1dda3ac0aa3820ad2990b',NULL,1.79890168393121790881e+09,'{"device": "cpu", "steps": null, "loss": null, "unfit": null, "learning_rate": null, "variants": null}',4.08428388000174891203e-01,'Promoted: it is the first model.','{"checkpoint": "start", "revision": "5d523eb589709c0893d28147", "max_length": 384, "head_seed": 0, "seed": 3543633681, "recipe": {"epochs": 2, "learning_rate": 6.6e-05, "batch_size": 8, "min_steps": 0, "max_epochs": 8, "warm_up": 0.1, "final_rate": 0.5, "depth_ratio": 3.814697265625, "head_ratio": 8, "weight_decay": 0.01, "max_gradient_norm": 1, "average_every": 3, "windows_of_a_kind": 2, "answer_tokens": 30, "overlap_tokens": 128, "warm": false, "replayed_per_new": 2}, "eda": null, "abstains": false}');
+INSERT INTO "rounds" VALUES(2,'stored','85a7967c9af3ffc3fa119c5e',1,'{"name": "start", "retrain": "restart", "seed": 0}','{"pool": "faed57796fee74bfd07f4870", "test": "cc5e0e3e27e16ca65e5b1441"}',10,'[16, 18, 17, 20, 22, 19, 15, 12, 14, 13, 11, 21]','edaadcabf3fff1409d076314',NULL,1.79890172762570857995e+09,'{"device": "cpu", "steps": 3, "loss": 8.911365509033203, "unfit": 0, "learning_rate": 6.6e-05, "variants": 0}',4.6489931799987971317e-01,'Promoted: not shown worse than round 0, the best so far.','{"checkpoint": "start", "revision": "5d523eb589709c0893d28147", "max_length": 384, "head_seed": 0, "seed": 862998512, "recipe": {"epochs": 2, "learning_rate": 6.6e-05, "batch_size": 8, "min_steps": 0, "max_epochs": 8, "warm_up": 0.1, "final_rate": 0.5, "depth_ratio": 3.814697265625, "head_ratio": 8, "weight_decay": 0.01, "max_gradient_norm": 1, "average_every": 3, "windows_of_a_kind": 2, "answer_tokens": 30, "overlap_tokens": 128, "warm": false, "replayed_per_new": 2}, "eda": null, "abstains": false}');
+INSERT INTO "rounds" VALUES(3,'stored','85a7967c9af3ffc3fa119c5e',2,'{"name": "start", "retrain": "restart", "seed": 0}','{"pool": "faed57796fee74bfd07f4870", "test": "cc5e0e3e27e16ca65e5b1441"}',20,'[25, 33, 27, 26, 24, 32, 34, 16, 18, 17, 20, 22, 19, 15, 12, 23, 14, 13, 35, 31, 29, 30, 28]','856b3f0739aed62b97ea9eb5',NULL,1.79890177492800879474e+09,'{"device": "cpu", "steps": 5, "loss": 8.864786148071289, "unfit": 0, "learning_rate": 6.6e-05, "variants": 0}',7.06891677000385243445e-01,'Promoted: not shown worse than round 1, the best so far.','{"checkpoint": "start", "revision": "5d523eb589709c0893d28147", "max_length": 384, "head_seed": 0, "seed": 1123823137, "recipe": {"epochs": 2, "learning_rate": 6.6e-05, "batch_size": 8, "min_steps": 0, "max_epochs": 8, "warm_up": 0.1, "final_rate": 0.5, "depth_ratio": 3.814697265625, "head_ratio": 8, "weight_decay": 0.01, "max_gradient_norm": 1, "average_every": 3, "windows_of_a_kind": 2, "answer_tokens": 30, "overlap_tokens": 128, "warm": false, "replayed_per_new": 2}, "eda": null, "abstains": false}');
 CREATE TABLE spanloop_version (
 	version_num VARCHAR(32) NOT NULL, 
 	CONSTRAINT spanloop_version_pkc PRIMARY KEY (version_num)
 );
 INSERT INTO "spanloop_version" VALUES('0002');
+CREATE TABLE surplus (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	campaign TEXT NOT NULL, 
+	question_id INTEGER NOT NULL, 
+	annotator TEXT NOT NULL, 
+	source TEXT NOT NULL, 
+	answers JSON NOT NULL, 
+	seconds DOUBLE, 
+	suggested BOOLEAN NOT NULL, 
+	token TEXT, 
+	at DOUBLE NOT NULL, 
+	CONSTRAINT fk_surplus_question_id FOREIGN KEY(question_id) REFERENCES questions (id) ON DELETE CASCADE
+);
 CREATE TABLE test_questions (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	campaign TEXT NOT NULL, 

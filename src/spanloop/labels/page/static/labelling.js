@@ -57,6 +57,7 @@ function ask() {
 
 function receive(reply, body) {
   heard = Date.now();
+  if (reply.notice) notice(reply.notice);
   if (!active || outbox.some(({ route }) => route === "undo")) return;
   turn = reply;
   const answered = outbox.map(({ body }) => body.question);

@@ -1,4 +1,4 @@
-"""Give every round the whole spec that it was trained with, where format 0001 left it to the defaults."""
+"""Rounds get their whole spec, questions are known by their text alone, and surplus answers get a table."""
 
 from typing import Any
 
@@ -37,6 +37,38 @@ facts = sa.table("facts", sa.column("campaign"), sa.column("name"), sa.column("v
 
 
 def upgrade() -> None:
+    op.drop_column("questions", "first_passage")
+    op.add_column("forgotten", sa.Column("trace", sa.JSON(none_as_null=True)))
+    op.create_table(
+        "departed",
+        sa.Column("campaign", sa.Text(), nullable=False),
+        sa.Column("key", sa.BigInteger(), nullable=False, autoincrement=False),
+        sa.Column("question_id", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("campaign", "key", name=op.f("pk_departed")),
+    )
+    op.create_table(
+        "surplus",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("campaign", sa.Text(), nullable=False),
+        sa.Column("question_id", sa.Integer(), nullable=False),
+        sa.Column("annotator", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("answers", sa.JSON(), nullable=False),
+        sa.Column("seconds", sa.Double(), nullable=True),
+        sa.Column("suggested", sa.Boolean(), nullable=False),
+        sa.Column("token", sa.Text(), nullable=True),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["question_id"], ["questions.id"], name=op.f("fk_surplus_question_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_surplus")),
+        sqlite_autoincrement=True,
+    )
+    _add_specs()
+
+
+def _add_specs() -> None:
+    """Give every round the spec that it was trained with, where format 0001 left that to the defaults."""
     op.add_column("rounds", sa.Column("spec", sa.JSON))
     db = op.get_bind()
     # A round that was cut off in training has no model and no scores. The next run opens it again.
