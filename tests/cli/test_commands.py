@@ -90,6 +90,14 @@ def test_score_counts_missing_ids_as_wrong_and_ignores_extra_ones(unstarted, cap
         assert main(["score", str(gold), str(file)]) == 2
 
 
+def test_score_takes_a_language(unstarted, capsys):
+    gold = unstarted.write("gold.jsonl", TEST[:1])
+    file = unstarted.folder / "predictions.json"
+    file.write_text(json.dumps({TEST[0].id: f"der {TEST[0].answers[0].text}"}))
+    assert [score(capsys, gold, file, *more)["em"] for more in ([], ["--language", "de-AT"])] == [0, 100]
+    assert main(["score", str(gold), str(file), "--language", "German"]) == 2
+
+
 def test_score_equals_the_official_script(real_data, capsys):
     found = score(
         capsys, real_data / "squad-dev.json.gz", real_data / "squad-dev.bert-ensemble.predictions.json.gz"

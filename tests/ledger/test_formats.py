@@ -10,6 +10,8 @@ import pytest
 from safetensors.torch import load_file
 
 from spanloop import read_examples
+from spanloop.campaign.next_step import champion_is_stale
+from spanloop.core.words import words
 from spanloop.ledger import schema
 
 FORMATS = Path(__file__).parent / "formats"
@@ -56,7 +58,10 @@ def test_its_saved_champion_gives_the_same_answers(stored):
     assert "training it again" not in stored.ok(
         "predict", stored.folder / "pool.jsonl", stored.folder / "now.json"
     )
-    assert read_json(stored, "now.json") == read_json(stored, "answers.json")
+    now, then = (read_json(stored, name) for name in ("now.json", "answers.json"))
+    assert {name: words(text) for name, text in now.items()} == {
+        name: words(text) for name, text in then.items()
+    }
     confidences = read_json(stored, "answers.confidences.json")
     assert read_json(stored, "now.confidences.json") == pytest.approx(confidences, rel=1e-3)
 
@@ -93,3 +98,19 @@ def test_it_goes_on_along_the_same_curve(stored, prefect_server):
     assert [(row["round"], row["labels"]) for row in status["rounds"]] == [(0, 0), (1, 10), (2, 20), (3, 30)]
     assert_holds(status["rounds"][:-1], before["rounds"])
     assert status["labels_bought"] == before["labels_bought"] + 12
+
+
+@pytest.mark.parametrize("stored", [FORMATS / "0001"], indirect=True)
+def test_answers_in_another_script_are_scored_anew(stored):
+    with closing(sqlite3.connect(stored.folder / "workspace" / "ledger.db")) as connection, connection:
+        for round_id, identity, given in connection.execute(
+            "SELECT round_id, identity, predictions FROM evaluations"
+        ).fetchall():
+            russian = json.dumps({key: ["мост", 0.5] for key in json.loads(given)})
+            connection.execute(
+                "UPDATE evaluations SET predictions = ? WHERE round_id = ? AND identity = ?",
+                (russian, round_id, identity),
+            )
+    state = stored.state()
+    assert {point.f1 for point in state.curve.points} == {0}
+    assert champion_is_stale(state.curve)

@@ -55,6 +55,27 @@ def test_scripts_without_spaces_are_scored_by_character(context, gold, predicted
     assert question_scores([labelled(context, gold)], [predicted])[0] == pytest.approx([0, f1])
 
 
+@pytest.mark.parametrize(
+    ("language", "gold", "predicted", "scores"),
+    [
+        (None, "الخبز", "الخبز،", (100, 100)),
+        (None, "गेहूँ", "गेहूँ।", (100, 100)),
+        (None, "старый мост", "«старый мост»", (100, 100)),
+        (None, "보리쌀", "보리쌀이", (0, 600 / 7)),
+        (None, "해운대 축제", "《해운대》축제", (100, 100)),
+        (None, "der Bach", "Bach", (0, 200 / 3)),  # Latin letters do not tell the language.
+        ("de", "der Bach", "„Bach“", (100, 100)),
+        ("de", "Vitamin A", "Vitamin", (0, 200 / 3)),
+        ("es", "los molinos", "¡molinos!", (100, 100)),
+        ("vi", "những con mèo", "con mèo", (100, 100)),
+        ("ar", "الخبز", "خبز", (100, 100)),
+        ("fr", "le moulin", "« moulin »", (0, 200 / 3)),  # No official script lists its articles.
+    ],
+)
+def test_other_languages_are_scored_as_by_mlqa_and_korquad(language, gold, predicted, scores):
+    assert question_scores([labelled(gold, gold)], [predicted], language)[0] == pytest.approx(scores)
+
+
 def test_a_missing_answer_scores_nothing_even_where_there_is_none():
     assert question_scores([labelled("a mill")] * 2, [None, ""]).tolist() == [[0, 0], [100, 100]]
 

@@ -7,7 +7,7 @@ import torch
 from spanloop import read_examples
 from spanloop.core.errors import SpanloopError
 from spanloop.core.example import Question
-from spanloop.reader.decoding import decode
+from spanloop.reader.decoding import CANDIDATES, decode
 from spanloop.reader.inference import predict
 from spanloop.reader.model import Forward, Limits
 
@@ -90,6 +90,12 @@ def test_a_context_without_tokens_gets_no_answer(reader, context):
     assert (prediction.text, prediction.confidence, prediction.entropy) == ("", 0, 0)
 
 
+def test_spans_are_tidied_and_listed_once(reader, logits_by_token):
+    logits_by_token({"x": (9, 7), ",": (0, 8), ".": (9.5, 9.5)})
+    texts = [span.text for span in answer(reader, "a . b " + "a " * 40 + "x, c").spans]
+    assert (texts[0], len(set(texts))) == ("x", len(texts))
+
+
 def test_offsets_count_code_points(reader, logits_by_token):
     logits_by_token({"x": (9, 9)})
     context = "🙂 é\r\n仓库 x."
@@ -101,7 +107,7 @@ def test_decoding_finds_the_spans_that_a_full_search_finds():
     decoded = decode(logits, torch.ones(30, 25, 2, dtype=torch.bool), torch.full((30, 2), -torch.inf), 4)
     for row, scores in enumerate(logits.tolist()):
         spans = [(first, last) for first in range(25) for last in range(first, min(first + 4, 25))]
-        best = sorted(spans, key=lambda span: -scores[span[0]][0] - scores[span[1]][1])[:3]
+        best = sorted(spans, key=lambda span: -scores[span[0]][0] - scores[span[1]][1])[:CANDIDATES]
         assert list(zip(decoded.first[row].tolist(), decoded.last[row].tolist(), strict=True)) == best
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import product
 
 from spanloop.core.label import Label
-from spanloop.core.metrics import is_unspaced, score_answer
+from spanloop.core.languages import language_by_script
+from spanloop.core.metrics import score_answer
 
 
 @dataclass(frozen=True)
@@ -15,19 +16,19 @@ class Agreement:
     em: float
 
 
-def between(first: Label, second: Label) -> tuple[float, float]:
+def between(first: Label, second: Label, language: str | None = None) -> tuple[float, float]:
     """Exact match and F1 of one label against another. Two "no answer"s agree."""
     ours, theirs = ([answer.text for answer in label.answers] or [""] for label in (first, second))
-    return max(score_answer(a, [b], is_unspaced(a + b)) for a, b in product(ours, theirs))
+    return max(score_answer(a, [b], language or language_by_script(a + b)) for a, b in product(ours, theirs))
 
 
-def agreement(by_question: Iterable[Sequence[Label]]) -> Agreement | None:
+def agreement(by_question: Iterable[Sequence[Label]], language: str | None = None) -> Agreement | None:
     """Compare the first two answers among each question's current labels. None: no question has two."""
     scores = []
     for labels in by_question:
         answers = [label for label in labels if label.kind == "answer" and label.source != "review"]
         if len(answers) > 1:
-            scores.append(between(answers[0], answers[1]))
+            scores.append(between(answers[0], answers[1], language))
     if not scores:
         return None
     em, f1 = (sum(column) / len(scores) for column in zip(*scores, strict=True))

@@ -148,7 +148,7 @@ def read_curve(
             version, found = stored[round_.id, test_set.identity]
             if version != test_set.version:
                 examples = examples or test_set.examples(db)
-                found = score(examples, rounds.predictions(db, round_.id, test_set.identity))
+                found = score(examples, rounds.predictions(db, round_.id, test_set.identity), config.language)
                 rescored.append((round_.id, test_set))
             scores.setdefault(round_.id, {})[name] = found
     held = labels.ids_on([ask for ask in labels.asks if ask.held])

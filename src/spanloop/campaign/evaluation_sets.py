@@ -1,7 +1,7 @@
 """The sets that models are scored on: from files, or labelled by the campaign itself."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from spanloop.ledger.rounds import Predictions, Score
 class EvaluationSet:
     name: str
     identity: str  # Changes with the questions: models must then answer anew.
-    version: str  # Changes with the labels: stored answers are then scored anew.
+    version: str  # Changes with the labels and the language: stored answers are then scored anew.
     size: int  # Labelled questions.
     # Ledger id -> labels, for a set that the campaign had labelled. Open questions have none yet.
     gold: Mapping[int, Sequence[Label]] | None = None
@@ -53,7 +53,9 @@ def file_set(examples: Sequence[Example], identity: str) -> FileSet:
     return FileSet(identity, version, len(examples))
 
 
-def evaluation_sets(from_files: Mapping[str, FileSet], labels: LabelState) -> dict[str, EvaluationSet]:
+def evaluation_sets(
+    from_files: Mapping[str, FileSet], labels: LabelState, language: str | None
+) -> dict[str, EvaluationSet]:
     """Collect the sets by name, the test set first. One that the campaign buys is absent until labelled."""
     sets = {name: EvaluationSet(name, s.identity, s.version, s.size) for name, s in from_files.items()}
     for name, set_batches in held_out(labels.batches, TEST in from_files).items():
@@ -64,6 +66,8 @@ def evaluation_sets(from_files: Mapping[str, FileSet], labels: LabelState) -> di
             identity = digest("batches", *sorted({ask.batch_id for ask in asks}))
             version = digest(*(label.id for of_question in gold.values() for label in of_question))
             sets[name] = EvaluationSet(name, identity, version, size, gold)
+    if language:
+        sets = {name: replace(one, version=digest(one.version, language)) for name, one in sets.items()}
     return dict(sorted(sets.items(), key=lambda item: item[0] != TEST))
 
 
@@ -75,13 +79,13 @@ def held_out(batches: Sequence[Batch[Details]], test_file: bool) -> dict[str, li
     return sets
 
 
-def score(examples: Sequence[Example], predictions: Predictions) -> Score:
+def score(examples: Sequence[Example], predictions: Predictions, language: str | None = None) -> Score:
     """Score a model's answers against a set's labels."""
     # In a fixed order, so that every round sees the same resamples.
     keyed = sorted(((str(question_key(example)), example) for example in examples), key=lambda pair: pair[0])
     ordered = [example for _, example in keyed]
     answers, confidences = zip(*(predictions[key] for key, _ in keyed), strict=True)
-    scores = question_scores(ordered, answers)
+    scores = question_scores(ordered, answers, language)
     coverage = coverage_at_precision(np.array(confidences), scores[:, 0] > 0)
     resamples = resampled_means(scores[:, 1], [example.context for example in ordered])
     return Score(summarise(ordered, scores) | {"coverage": coverage}, resamples.round(4).tolist())

@@ -26,9 +26,9 @@ def smallest_probe(stop: Stop, pool: PoolState) -> int:
     return max(min(stop.probe, pool.batch_size), 1)
 
 
-def is_worse(test: AnsweredSet, new: AnsweredSet) -> tuple[bool, str]:
+def is_worse(test: AnsweredSet, new: AnsweredSet, language: str | None = None) -> tuple[bool, str]:
     """Does the champion do worse on the new questions, beyond noise? Also says so in a sentence."""
-    before, now = _against_one_answer(*test), _against_one_answer(*new)
+    before, now = _against_one_answer(*test, language), _against_one_answer(*new, language)
     noise = SIGNIFICANT * float(np.hypot(np.std(before.resamples), np.std(now.resamples)))
     worse = before.f1 - now.f1 > noise
     found = (
@@ -38,6 +38,6 @@ def is_worse(test: AnsweredSet, new: AnsweredSet) -> tuple[bool, str]:
     return worse, f"New questions {'reopen the campaign' if worse else 'give no reason to go on'}: {found}."
 
 
-def _against_one_answer(examples: Sequence[Example], answers: Predictions) -> Score:
+def _against_one_answer(examples: Sequence[Example], answers: Predictions, language: str | None) -> Score:
     # F1 is higher against several gold answers, which would make any set with just one look harder.
-    return score([replace(e, answers=(e.answers or ())[:1], aliases=()) for e in examples], answers)
+    return score([replace(e, answers=(e.answers or ())[:1], aliases=()) for e in examples], answers, language)

@@ -71,7 +71,7 @@ def read_state(db: Transaction, config: Config, new_data: bool = False) -> State
         batches.all_batches(db), batches.all_asks(db), labels.history(db), surplus.entries(db)
     )
     spending = _spending(labelled, all_rounds, prices.history(db, config.labels.price))
-    sets = evaluation_sets(known.sets, labelled)
+    sets = evaluation_sets(known.sets, labelled, config.language)
     budget = Budget(
         config.stop,
         config.labels,

@@ -111,7 +111,7 @@ def status(
         cost_items=spent.items,
         currency=state.config.labels.currency,
         seconds_per_label=spent.pace if any(label.seconds for label in labels.history) else None,
-        agreement=agreement(labels.current.values()),
+        agreement=agreement(labels.current.values(), state.config.language),
         champion=_champion(state),
         verdicts={name: _set(verdict) for name, verdict in decision.verdicts.items()},
         rounds=[_round(point) for point in curve.points],

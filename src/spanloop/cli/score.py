@@ -6,6 +6,7 @@ import zlib
 
 from spanloop.core.errors import InputError
 from spanloop.core.evaluation import question_scores, summarise
+from spanloop.core.languages import language_code
 from spanloop.core.phrases import counted
 from spanloop.core.reporting import warn
 from spanloop.data import read_examples
@@ -17,10 +18,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "predictions", metavar="PREDICTIONS", help="JSON of id: answer, or a file that `predict` wrote"
     )
+    parser.add_argument("--language", metavar="CODE", help="score by this language's rules, such as de")
     parser.add_argument("--json", action="store_true", help="print it for programs")
 
 
 def run(args: argparse.Namespace) -> None:
+    try:
+        language = None if args.language is None else language_code(args.language)
+    except ValueError as error:
+        raise InputError(f"--language: {error}.") from None
     examples = read_examples(args.gold)
     gold = [example for example in examples if example.answers is not None]
     if not gold:
@@ -30,7 +36,7 @@ def run(args: argparse.Namespace) -> None:
     predictions = _read(args.predictions)
     answers = [predictions.get(example.id) for example in gold]
     missing, extra = answers.count(None), len(predictions.keys() - {example.id for example in gold})
-    summary = summarise(gold, question_scores(gold, answers))
+    summary = summarise(gold, question_scores(gold, answers, language))
     if args.json:
         print(json.dumps(summary | {"questions": len(gold), "missing": missing, "extra": extra}))
         return

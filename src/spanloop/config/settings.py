@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from spanloop.core.example import TEST
+from spanloop.core.languages import language_code
 from spanloop.core.price import Price
 from spanloop.core.recipe import Recipe
 from spanloop.core.source import Source
@@ -219,6 +220,7 @@ class Config(Section):
     test: Data | None = None
     unseen: dict[str, Data] = {}
     holdout: Holdout = Field(default_factory=Holdout)
+    language: Annotated[str, BeforeValidator(language_code)] | None = None  # None: by each context's script.
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
     workspace: str = "workspace"
     ledger: str | None = Field(None, repr=False)

@@ -5,14 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from spanloop.core.example import Example
-from spanloop.core.metrics import interval, is_unspaced, score_answer
+from spanloop.core.languages import language_by_script
+from spanloop.core.metrics import interval, score_answer
 
 
-def question_scores(examples: Sequence[Example], answers: Sequence[str | None]) -> np.ndarray:
+def question_scores(
+    examples: Sequence[Example], answers: Sequence[str | None], language: str | None = None
+) -> np.ndarray:
     """Score each answer, as [questions, 2] of exact match and F1. A missing answer always scores 0."""
-    unspaced = {context: is_unspaced(context) for context in {example.context for example in examples}}
+    contexts = {example.context for example in examples}
+    rules = {context: language or language_by_script(context) for context in contexts}
     scores = [
-        (0.0, 0.0) if answer is None else score_answer(answer, example.gold_texts, unspaced[example.context])
+        (0.0, 0.0) if answer is None else score_answer(answer, example.gold_texts, rules[example.context])
         for example, answer in zip(examples, answers, strict=True)
     ]
     return np.array(scores).reshape(-1, 2)

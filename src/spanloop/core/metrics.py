@@ -1,41 +1,23 @@
-"""Exact match and F1 as the official SQuAD script computes them, and their uncertainty."""
+"""Exact match and F1 as the official scripts compute them, and their uncertainty."""
 
-import re
-import string
-import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
 import numpy as np
 
+from spanloop.core.languages import ENGLISH, KOREAN, tokens
+
 RESAMPLES = 200
 
-_ASCII_PUNCTUATION = str.maketrans("", "", string.punctuation)
-_ARTICLES = re.compile(r"\b(a|an|the)\b")
-# Thai, kana and Han: scripts without spaces, which are scored by character.
-UNSPACED = re.compile(
-    "([\u0e00-\u0e7f\u3005\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003134f])"
-)
 
-
-def tokens(text: str, by_character: bool = False) -> list[str]:
-    text = _ARTICLES.sub(" ", text.lower().translate(_ASCII_PUNCTUATION))
-    if by_character:
-        text = UNSPACED.sub(r" \1 ", "".join(c for c in text if not unicodedata.category(c).startswith("P")))
-    return text.split()
-
-
-def is_unspaced(text: str) -> bool:
-    """Is it Chinese, Japanese or Thai? An English passage that quotes a few characters is not."""
-    return not text.isascii() and 10 * len(UNSPACED.findall(text)) > len(text)
-
-
-def score_answer(predicted: str, golds: Sequence[str], by_character: bool = False) -> tuple[float, float]:
+def score_answer(predicted: str, golds: Sequence[str], language: str = ENGLISH) -> tuple[float, float]:
     """Exact match and F1, from 0 to 100, against the best of the gold answers. No gold: unanswerable."""
-    words = tokens(predicted, by_character)
+    words = tokens(predicted, language)
     # As in the official script, a gold answer that normalises to nothing is dropped.
-    references = [reference for gold in golds if (reference := tokens(gold, by_character))] or [[]]
+    references = [reference for gold in golds if (reference := tokens(gold, language))] or [[]]
     exact_match = 100.0 if words in references else 0.0
+    if language == KOREAN:  # Particles cling to their words, so KorQuAD counts syllables.
+        words, references = list("".join(words)), [list("".join(reference)) for reference in references]
     return exact_match, max(_f1(words, reference) for reference in references)
 
 

@@ -4,7 +4,7 @@ import re
 import string
 import unicodedata
 
-from spanloop.core.metrics import UNSPACED
+from spanloop.core.languages import UNSPACED
 
 _ASCII_PUNCTUATION = str.maketrans(string.punctuation, " " * len(string.punctuation))
 # Accents, once they are split off their letters, and characters that take no room.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch.nn.functional import max_pool1d, pad
 
-TOP_SPANS = 3
+CANDIDATES = 6  # More than are shown, since some turn out to differ only in punctuation.
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,9 @@ def decode(logits: torch.Tensor, edges: torch.Tensor, null: torch.Tensor, max_an
     # The best k spans begin at the k starts whose own best span is best, so this search is exact.
     end = pad(end, (0, max_answer - 1), value=-torch.inf)
     best_end = max_pool1d(end[:, None], max_answer, stride=1)[:, 0]
-    firsts = (start + best_end).topk(min(TOP_SPANS, start.shape[1])).indices
+    firsts = (start + best_end).topk(min(CANDIDATES, start.shape[1])).indices
     lasts = (firsts[..., None] + torch.arange(max_answer, device=logits.device)).flatten(1)
     firsts = firsts.repeat_interleave(max_answer, dim=1)
-    scores, picks = (start.gather(1, firsts) + end.gather(1, lasts)).topk(TOP_SPANS)
+    scores, picks = (start.gather(1, firsts) + end.gather(1, lasts)).topk(min(CANDIDATES, lasts.shape[1]))
     no_answer = distribution[:, 0].sum(dim=-1).exp()
     return Decoded(firsts.gather(1, picks), lasts.gather(1, picks), scores.exp(), no_answer, entropy)

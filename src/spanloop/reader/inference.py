@@ -10,15 +10,17 @@ from spanloop.core.errors import SpanloopError
 from spanloop.core.example import Question
 from spanloop.core.prediction import Prediction, Span
 from spanloop.core.reporting import Progress, no_progress
-from spanloop.reader.decoding import TOP_SPANS, decode
+from spanloop.reader.decoding import decode
 from spanloop.reader.device import to_device
 from spanloop.reader.kernels import onednn_linears
 from spanloop.reader.model import Forward, Reader
+from spanloop.reader.tidying import tidy
 from spanloop.reader.windows import Context, Window
 
 CPU_BATCH_TOKENS = 1024  # Activations stay in the cache.
 GPU_BATCH_TOKENS = 1 << 16  # Where the memory allows it.
 DECODE_TOKENS = 1 << 19
+TOP_SPANS = 3
 
 
 def predict(
@@ -150,14 +152,15 @@ def _prediction(
     no_answer: float,
     entropy: float,
 ) -> Prediction:
-    spans = [Span("", 0, no_answer)] if no_answer > 0 else []
+    distinct: dict[tuple[int, int], float] = {}
     for first, last, probability in zip(firsts, lasts, probabilities, strict=True):
         if probability > 0:
             start, end = int(context.offsets[first, 0]), int(context.offsets[last, 1])
-            text = context.text[start:end].lstrip()
-            if text:
-                spans.append(Span(text.rstrip(), end - len(text), probability))
-    if not spans:  # The tokenizer kept nothing of the context.
-        return Prediction((Span("", 0, 0.0),), 0.0, len(context.ids))
+            if edges := tidy(context.text, start, end):
+                distinct.setdefault(edges, probability)  # The likeliest comes first.
+    spans = [Span("", 0, no_answer)] if no_answer > 0 else []
+    spans += [Span(context.text[start:end], start, p) for (start, end), p in distinct.items()]
+    if not spans:  # The tokenizer kept nothing of the context, or the model points only at punctuation.
+        return Prediction((Span("", 0, 0.0),), entropy if any(probabilities) else 0.0, len(context.ids))
     spans.sort(key=lambda span: -span.probability)
     return Prediction(tuple(spans[:TOP_SPANS]), entropy, len(context.ids))

@@ -1,6 +1,6 @@
 """Questions that ask the same thing in nearly the same words."""
 
-from spanloop.core.metrics import tokens
+from spanloop.core.languages import tokens
 
 SIMILAR = 0.85  # Jaccard index of the content words.
 
@@ -11,7 +11,8 @@ _FILLERS = frozenset(
 
 
 def content_words(question: str) -> frozenset[str]:
-    words = frozenset(tokens(question, by_character=True))
+    spaced = " ".join(tokens(question, "zh"))  # In scripts without spaces, each character is a word.
+    words = frozenset(tokens(spaced))
     return words - _FILLERS or words
 
 

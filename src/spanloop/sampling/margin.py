@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spanloop.core.metrics import tokens
+from spanloop.core.languages import tokens
 from spanloop.core.prediction import Prediction
 from spanloop.sampling.candidates import Candidates
 

@@ -27,7 +27,7 @@ def judge_probe(campaign: OpenCampaign) -> None:
                 (test_set.examples(db), rounds.predictions(db, champion.round.id, test_set.identity))
                 for test_set in (state.curve.sets[TEST], sample)
             )
-        worse, reason = new_data.is_worse(on_test, on_sample)
+        worse, reason = new_data.is_worse(on_test, on_sample, campaign.config.language)
     with campaign.ledger.write() as db:
         batches.set_details(db, probe.id, replace(probe.details, worse=worse, reason=reason))
         if worse:

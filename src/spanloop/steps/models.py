@@ -104,7 +104,7 @@ def answer_sets(campaign: OpenCampaign, round_: Round, sets: Sequence[Evaluation
             str(question_key(question)): (prediction.text, prediction.confidence)
             for question, prediction in zip(questions, predictions, strict=True)
         }
-        results.append((test_set, score(examples, answers), answers))
+        results.append((test_set, score(examples, answers, campaign.config.language), answers))
     with campaign.ledger.write() as db:
         for test_set, found, answers in results:
             rounds.save_evaluation(db, round_.id, test_set.identity, test_set.version, found, answers)

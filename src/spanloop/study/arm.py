@@ -13,10 +13,12 @@ class GoldData:
     pool: Sequence[Example]
     tests: Mapping[str, Sequence[Example]]  # "test" and the unseen sets.
     pool_at_start: int  # Before a test set was held out. A batch that is a share is a share of this.
+    language: str | None = None
 
     def fingerprint(self) -> str:
         sets = {"": self.pool, **self.tests}
-        return digest(*(digest(name, *map(digest, examples)) for name, examples in sets.items()))
+        data = digest(*(digest(name, *map(digest, examples)) for name, examples in sets.items()))
+        return digest(data, self.language) if self.language else data
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ def read_gold(config: Config) -> GoldData:
         raise InputError("Every question of the pool is test data, or shares its context with some.")
     left_out = f" ({len(pool) - len(free):,} more overlap the test sets)" if len(free) < len(pool) else ""
     say(f"Pool: {counted(len(free), 'question')} to choose from{left_out}.")
-    return GoldData(free, tests, pool_at_start)
+    return GoldData(free, tests, pool_at_start, config.language)
 
 
 def _without_test_data(

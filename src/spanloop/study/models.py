@@ -51,9 +51,8 @@ class ArmModel:
         for test, examples in self._data.tests.items():
             with progress_bar(f"{self._title}: scoring on {test}") as progress:
                 predictions = predict(reader, [one.without_answers() for one in examples], progress=progress)
-            scores[test] = (
-                question_scores(examples, [one.text for one in predictions])[:, 1].round(4).tolist()
-            )
+            answers = [one.text for one in predictions]
+            scores[test] = question_scores(examples, answers, self._data.language)[:, 1].round(4).tolist()
         return scores
 
     def first_f1(self) -> dict[str, list[float]]:

@@ -51,7 +51,7 @@ def _scores(point: Point) -> dict[str, float]:
 
 def _labelling(state: State, point: Point) -> dict[str, float | None]:
     so_far = [label for label in state.labels.history if label.at <= point.round.opened_at]
-    agreed = agreement(by_question(current_labels(so_far)).values())
+    agreed = agreement(by_question(current_labels(so_far)).values(), state.config.language)
     return {
         "cost/total": point.cost.total,
         "cost/seconds_per_label": point.cost.pace if state.config.labels.is_timed else None,

@@ -55,7 +55,7 @@ def render(state: State, figures: dict[str, bytes]) -> str:
         champion=state.curve.champion_point,
         spent=spent,
         items={ITEMS[item]: amount for item, amount in (spent.items or {}).items() if amount},
-        agreed=agreement(state.labels.current.values()),
+        agreed=agreement(state.labels.current.values(), state.config.language),
         latest={name: score for point in state.curve.points for name, score in point.scores.items()},
         offers=_offers(state),
         target=target and cost_of_target(state, target).sentence,

@@ -6,6 +6,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from spanloop.core.example import short_hash
+from spanloop.core.languages import ENGLISH, language_by_script
 
 revision = "0002"
 down_revision = "0001"
@@ -32,6 +33,9 @@ rounds = sa.table(
     "rounds",
     *(sa.column(name) for name in ("id", "campaign", "labels", "parent_id")),
     *(sa.column(name, sa.JSON) for name in ("settings", "training", "spec")),
+)
+evaluations = sa.table(
+    "evaluations", sa.column("round_id"), sa.column("version"), sa.column("predictions", sa.JSON)
 )
 facts = sa.table("facts", sa.column("campaign"), sa.column("name"), sa.column("value", sa.JSON))
 
@@ -65,6 +69,23 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     _add_specs()
+    _outdate_scores()
+
+
+def _outdate_scores() -> None:
+    """Have answers in other scripts than Latin scored anew: format 0001 scored them by English rules."""
+    db, campaigns = op.get_bind(), set()
+    answered = sa.select(rounds.c.campaign, evaluations).where(rounds.c.id == evaluations.c.round_id)
+    for row in db.execute(answered).all():
+        if language_by_script(" ".join(text for text, _ in row.predictions.values())) != ENGLISH:
+            db.execute(
+                sa.update(evaluations).where(evaluations.c.round_id == row.round_id).values(version="")
+            )
+            campaigns.add(row.campaign)
+    for campaign in campaigns:  # Its champion is chosen again.
+        champion = (facts.c.campaign == campaign, facts.c.name == "champion")
+        if value := db.scalar(sa.select(facts.c.value).where(*champion)):
+            db.execute(sa.update(facts).where(*champion).values(value=value | {"scores": ""}))
 
 
 def _add_specs() -> None:
