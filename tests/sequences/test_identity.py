@@ -61,6 +61,41 @@ def test_an_id_that_two_questions_have_is_refused_with_names_for_each(project):
     assert (status.pool, status.test_labels, status.left_out) == (39, 8, {})
 
 
+@pytest.mark.parametrize("form", ["plain", "typo"])
+def test_forget_minds_the_ids_that_asked_questions_have_in_the_files_now(project, form):
+    rows = on_passages(PASSAGES)
+    save(project, "pool", rows, "numbers")
+    run(project.set(stop={"max_labels": 40}))
+    save(project, "pool", on_passages(PASSAGES, form)[2:], "numbers")
+    run(project)
+    refusal = project.refused("forget", "9")
+    project.ok("forget", next(line.split()[0] for line in refusal.splitlines() if "your files now" in line))
+    save(project, "pool", on_passages(PASSAGES, form), "names")
+    project.ok("forget", "p0-0")
+    left = {(row["question"], row["context"]) for row in exported(project)}
+    assert [row for row in rows if (row.question, row.context) not in left] == [rows[0], rows[10]]
+    assert run(project).left_out["forgotten"] == 2
+
+
+def test_a_typo_in_a_question_whose_id_was_taken_is_not_paid_again(project):
+    project.set(stop={"max_labels": 100, "probe": 0})
+    for passages in (PASSAGES, range(200, 210, 2)):
+        save(project, "pool", on_passages(passages), "numbers")
+        run(project)
+    pool = project.folder / "pool.jsonl"
+    pool.write_text(pool.read_text().replace("follows", "folows"))
+    status = run(project)
+    assert (status.labels_bought, status.left_out) == (50, {"edits_of_asked": 10})
+
+
+def test_questions_whose_existing_label_leaves_are_counted_and_get_their_ids_back(project):
+    project.set(labels={"existing": "existing.jsonl"})
+    for passages, left_out in (([0, 2], {}), ([0], {"existing_withdrawn": 2}), ([0, 2], {})):
+        save(project, "existing", on_passages(passages))
+        assert run(project, 0).left_out == left_out
+    assert [row["id"] for row in exported(project)] == ["p0-0", "p0-1", "p2-0", "p2-1"]
+
+
 @pytest.mark.parametrize("ids", ["names", None])
 @pytest.mark.parametrize("form", ["typo", "quotes"])
 def test_a_forgotten_question_stays_away_after_an_edit(project, form, ids):

@@ -34,7 +34,10 @@ def test_a_passage_that_leaves_the_test_file_stays_test_data_until_the_set_is_gi
     save(project, "unseen", on_passages([0]))
     save(project, "pool", on_passages(POOL, "typo"), None)
     assert run(project, 0).left_out["test_data"] == 6
-    assert "test_data" not in run(project.set(unseen=None), 0).left_out
+    assert (
+        run(project.set(unseen=False).set(unseen={"renamed": "unseen.jsonl"}), 0).left_out["test_data"] == 6
+    )
+    assert "test_data" not in run(project.set(unseen=False).set(unseen={}), 0).left_out
 
 
 def test_a_test_file_that_took_the_whole_pool_can_be_corrected(project):
@@ -107,3 +110,6 @@ def test_a_models_answers_are_neither_imported_nor_tested_on(project, extension)
     assert "a model gave this answer" in result.out + result.err
     assert project.status()["labels_bought"] == 20
     assert "holds a model's answers" in project.set(test=guessed.name).refused("run")
+    assert "holds a model's answers" in project.set(test=None, labels={"existing": guessed.name}).refused(
+        "run"
+    )

@@ -35,6 +35,13 @@ def test_answers_to_skipped_questions_wait_apart_until_the_budget_is_raised(proj
     assert (status.cost, status.training_labels, status.labels_over_budget) == (13, 13, 1)
 
 
+def test_a_retracted_persons_answers_that_were_kept_apart_are_never_bought(project):
+    label(project, "spam", skip_some_and_spend_the_budget(project))
+    project.ok("retract", "--annotator", "spam")
+    status = run(project.set(stop={"max_cost": 20}))
+    assert (status.cost, status.labels_over_budget) == (10, 0)
+
+
 @pytest.mark.parametrize("in_hand", [1, 2])
 def test_questions_that_stayed_on_a_screen_do_not_pass_the_limit(project, monkeypatch, in_hand):
     run(project.set(stop={"max_labels": 10}))

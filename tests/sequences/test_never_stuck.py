@@ -20,6 +20,19 @@ def test_a_retracted_test_set_is_labelled_again_and_no_second_one_is_bought(quic
     assert (status.test_labels, status.champion.round) == (len(test_questions), 2)
 
 
+def test_a_test_set_that_is_retracted_without_budget_waits_for_a_larger_one(quick):
+    run(quick.set(test=None, labels={"source": "queue"}, holdout={"size": 10}))
+    test_questions = Campaign(quick.file).pending()
+    for person in ("ann", "bo"):
+        label(quick, person)
+        run(quick)
+    quick.ok("retract", "--annotator", "ann")
+    status = run(quick)
+    assert (status.stop_rule, "test set has no labels" in status.warnings[0]) == ("max_labels", True)
+    run(quick.set(stop={"max_labels": 50}))
+    assert Campaign(quick.file).pending() == test_questions
+
+
 def test_a_lower_overlap_holds_for_the_open_batch(quick):
     run(quick.set(labels={"source": "queue", "overlap": 0.2}, stop={"max_labels": 40}))
     label(quick, "ann")

@@ -7,6 +7,7 @@ from spanloop.campaign.decision import decide
 from spanloop.campaign.labels import LabelState, is_overdue
 from spanloop.campaign.next_step import Step, next_purchase, next_step
 from spanloop.campaign.state import State
+from spanloop.core.example import TEST
 from spanloop.core.phrases import counted, duration
 from spanloop.ledger.batches import BatchProgress
 
@@ -79,7 +80,7 @@ def _waiting(state: State, batch: BatchProgress) -> Situation:
     if half_done := sum(ask.question_id in state.labels.current for ask in waiting):
         reason += f" Another person must answer {counted(half_done, 'question')}."
     if batch.closed_at:
-        reason += f" Labels were withdrawn, and {settings.min_done:.0%} must be done again, by someone else."
+        reason += f" Labels were withdrawn, and it goes on once {settings.min_done:.0%} are done again."
     elif is_overdue(batch, settings, state.now):
         reason += f" The deadline has passed, but less than {settings.min_done:.0%} is done."
     elif settings.deadline:
@@ -102,6 +103,8 @@ def warnings(state: State) -> list[str]:
     if curve.promotion and curve.champion is None:
         cause = "now test data" if curve.promotion.round_id in curve.learned_test_data else "erased"
         sentences.append(f"The last champion was trained on questions that are {cause}, and is retired.")
+    if state.budget.is_spent and curve.rounds and TEST not in curve.sets:
+        sentences.append("The test set has no labels left. Raise the budget to have it labelled again.")
     if mirrored and mirrored.model:
         sentences.append(
             f"Another campaign has the MLflow model {state.config.name}, so this one's is {mirrored.model}."

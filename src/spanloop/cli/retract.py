@@ -9,7 +9,9 @@ from spanloop.labels.retraction import retract
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("ids", nargs="*", metavar="ID", help="the questions' ids in your files")
+    parser.add_argument(
+        "ids", nargs="*", metavar="ID", help="the questions' ids, as the page and `export` show them"
+    )
     parser.add_argument(
         "--annotator", metavar="NAME", help="only this person's labels; without ids, all of them"
     )

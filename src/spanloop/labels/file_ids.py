@@ -32,7 +32,8 @@ class Asked:
         for column, text in (("question", question.question), ("context", question.context)):
             if column in row.cells and not _is_cell_of(as_text(row.cells[column]), text):
                 raise InputError(
-                    f"its {column} is not the one that was asked under this id; is it another file's row?"
+                    f"its {column} is not the one that was asked under this id; "
+                    "if only that cell was edited, delete the column"
                 )
         return question_id
 

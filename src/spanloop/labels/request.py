@@ -2,6 +2,8 @@
 
 from spanloop.campaign import OpenCampaign
 from spanloop.core.label import current_labels, settle
+from spanloop.core.phrases import counted
+from spanloop.core.reporting import say
 from spanloop.labels import oracle
 from spanloop.labels.gate import Gate
 from spanloop.ledger import batches, labels, surplus
@@ -34,10 +36,13 @@ def _admit_surplus(campaign: OpenCampaign) -> None:
     with campaign.ledger.write() as db:
         gate, entries = Gate(campaign.config), surplus.entries(db)
         wanted = {ask.question_id: ask.wanted for ask in batches.all_asks(db)} if entries else {}
+        bought = 0
         for entry in entries:
             if gate.budget(db).is_spent:
-                return
+                break
             current = current_labels(labels.history(db, entry.question_id))
             only_skipped = {label.kind for label in current} == {"skip"}
             if only_skipped or settle(current, wanted[entry.question_id]).needs:
-                gate.admit(db, entry)
+                bought += gate.admit(db, entry) == "bought"
+    if bought:
+        say(f"The budget now pays for {counted(bought, 'answer')} that had been kept apart.")

@@ -1,13 +1,13 @@
 """Withdraw labels, and ask their questions again as far as the budget allows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.state import State, read_state
 from spanloop.core.errors import InputError
-from spanloop.core.label import Label, settle
-from spanloop.ledger import Transaction, batches, labels, pool
+from spanloop.core.label import Entry, Label, by_question, current_labels, settle
+from spanloop.ledger import Transaction, batches, labels, pool, surplus
 
 
 @dataclass(frozen=True)
@@ -23,9 +23,14 @@ def retract(campaign: OpenCampaign, ids: Sequence[str], annotator: str | None) -
     """Withdraw the labels of the questions `ids`, or of the annotator, or those that match both."""
     with campaign.ledger.write() as db:
         state = read_state(db, campaign.config)
-        chosen = _chosen(db, state, ids, annotator)
+        is_named = _selection(db, state, ids, annotator)
+        chosen = by_question(filter(is_named, current_labels(state.labels.history)))
+        kept_apart = list(filter(is_named, state.labels.surplus))
+        for entry in kept_apart:
+            surplus.remove(db, entry.question_id, entry.annotator)
         room, limit = state.budget.room
         unaffordable = set()
+        test_batches = {batch.id for batch in state.labels.batches if batch.role == "test"}
         for ask in state.labels.asks:  # The most informative questions of a batch get the budget first.
             if not (withdrawn := chosen.get(ask.question_id)):
                 continue
@@ -33,7 +38,8 @@ def retract(campaign: OpenCampaign, ids: Sequence[str], annotator: str | None) -
             more = settle(rest, ask.wanted).reserve - state.labels.outcomes[ask.question_id].reserve
             again = campaign.config.labels.asks_people
             again = again and all(label.source not in ("oracle", "existing") for label in withdrawn)
-            if again and more > room:
+            # A test question stays open even so, or a larger budget would buy a second test set.
+            if again and more > room and ask.batch_id not in test_batches:
                 again = False
                 unaffordable.add(ask.question_id)
             if again:
@@ -41,24 +47,23 @@ def retract(campaign: OpenCampaign, ids: Sequence[str], annotator: str | None) -
             for label in withdrawn:
                 labels.retract(db, label, again)
         reopened = {ask.question_id for ask in batches.all_asks(db) if ask.needs} & chosen.keys()
-    count = sum(map(len, chosen.values()))
-    return Retraction(count, len(chosen), len(reopened), len(unaffordable - reopened), limit)
+    count = sum(map(len, chosen.values())) + len(kept_apart)
+    questions = len({*chosen, *(entry.question_id for entry in kept_apart)})
+    return Retraction(count, questions, len(reopened), len(unaffordable - reopened), limit)
 
 
-def _chosen(
+def _selection(
     db: Transaction, state: State, ids: Sequence[str], annotator: str | None
-) -> dict[int, list[Label]]:
+) -> Callable[[Label | Entry], bool]:
+    """Check the ids and the name, and make the test of whether a label is meant."""
     found = {name: pool.find(db, name) for name in ids}
     if unknown := [name for name, question_id in found.items() if question_id is None]:
         raise InputError(f"The pool has no question {', '.join(map(repr, unknown))}. Nothing was withdrawn.")
-    names = sorted({label.annotator for label in state.labels.history})
+    names = sorted(
+        {label.annotator for label in state.labels.history} | {e.annotator for e in state.labels.surplus}
+    )
     if annotator is not None and annotator not in names:
         known = f"The annotators are {', '.join(map(repr, names))}." if names else "There are no labels yet."
         raise InputError(f"No label is by {annotator!r}. {known}")
     named = set(found.values())
-    return {
-        question_id: withdrawn
-        for question_id, current in state.labels.current.items()
-        if (not ids or question_id in named)
-        and (withdrawn := [label for label in current if annotator in (None, label.annotator)])
-    }
+    return lambda label: (not ids or label.question_id in named) and annotator in (None, label.annotator)

@@ -1,5 +1,6 @@
 """Tell a near copy of a passage from another letter on the same form. docs/campaigns.md has the rule."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -146,11 +147,23 @@ def _is_cut_word(before: list[str], after: list[str], at_start: bool) -> bool:
 def _is_typo(before: list[str], after: list[str]) -> bool:
     """Do a few words differ only as a slip of the finger would make them? Another number is no slip."""
     ours, theirs = "".join(before), "".join(after)
+    if any(map(has_digit, before + after)):
+        return ours == theirs and re.findall(r"\d+", " ".join(before)) == re.findall(r"\d+", " ".join(after))
     if ours == theirs:
         return True
-    if max(len(before), len(after)) > 3 or any(map(has_digit, before + after)):
+    if max(len(before), len(after)) > 3:
         return False
-    return sorted(ours) == sorted(theirs) or SequenceMatcher(None, ours, theirs).ratio() >= TYPO
+    if len(before) == len(after) and min(map(len, before)) > 1 and all(map(is_one_slip, before, after)):
+        return True
+    return is_one_slip(ours, theirs) or SequenceMatcher(None, ours, theirs).ratio() >= TYPO
+
+
+def is_one_slip(word: str, other: str) -> bool:
+    """Do they differ in one letter that is added, dropped or mistyped, or in the order of two?"""
+    same = next((i for i, letter in enumerate(word) if other[i : i + 1] != letter), len(word))
+    ours, theirs = word[same:], other[same:]
+    swapped = ours[1::-1] + ours[2:]
+    return theirs in (ours[1:], swapped) or theirs[1:] in (ours, ours[1:])
 
 
 def _line(text: list[str]) -> str:

@@ -53,7 +53,9 @@ def read_existing(config: Config) -> list[Example]:
     """Read the labels that the team had before the campaign."""
     if config.labels.existing is None:
         return []
-    labelled = [e for e in read_data(config, config.labels.existing) if e.answers is not None]
+    # Without a test file, a label of a held-out question would become test gold.
+    rows = read_data(config, config.labels.existing, tested_on=config.test is None)
+    labelled = [e for e in rows if e.answers is not None]
     if not labelled:
         raise InputError("labels.existing has no labelled question.")
     return labelled

@@ -14,10 +14,7 @@ FORMER = " (former rows)"  # After a set's name: the questions that have left it
 
 
 def replace_all(db: Transaction, sets: Mapping[str, Sequence[Example]], keep_former: bool) -> None:
-    former = {}
-    for name in sets if keep_former else ():
-        staying = set(map(question_key, sets[name]))
-        former[name + FORMER] = [e for e in all_so_far(db, name) if question_key(e) not in staying]
+    former = {name + FORMER: _leaving(db, name, sets) for name in sets if keep_former}
     db.execute(delete(test_questions).where(test_questions.c.campaign == db.campaign))
     for name, examples in {**sets, **former}.items():
         context_ids = context_table.store(db, (example.context for example in examples))
@@ -37,6 +34,19 @@ def replace_all(db: Transaction, sets: Mapping[str, Sequence[Example]], keep_for
         ]
         if rows:
             db.execute(insert(test_questions), rows)
+
+
+def _leaving(db: Transaction, name: str, sets: Mapping[str, Sequence[Example]]) -> list[Example]:
+    """Read the questions that a set has had and is about to lack, under its name or an earlier one."""
+    staying = set(map(question_key, sets[name]))
+    stored = select(test_questions.c.set_name, test_questions.c.key).where(
+        test_questions.c.campaign == db.campaign
+    )
+    earlier = {row.set_name.removesuffix(FORMER) for row in db.execute(stored) if row.key in staying} - set(
+        sets
+    )
+    so_far = {question_key(e): e for one in (name, *sorted(earlier)) for e in all_so_far(db, one)}
+    return [example for key, example in so_far.items() if key not in staying]
 
 
 def all_so_far(db: Transaction, name: str) -> list[Example]:

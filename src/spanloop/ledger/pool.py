@@ -40,6 +40,11 @@ def file_name(name: str, key: int) -> str:
     return name.removesuffix(spare_name("", key))
 
 
+def as_in_file(question: Question) -> Question:
+    """Give a stored question the id that its file gave it."""
+    return Question(file_name(question.id, question_key(question)), question.question, question.context)
+
+
 def rename(db: Transaction, question_id: int, name: str) -> None:
     db.execute(update(questions).where(questions.c.id == question_id).values(name=name))
 

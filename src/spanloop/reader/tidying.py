@@ -2,7 +2,7 @@
 
 import unicodedata
 
-PAIRS = ("()", "[]", "{}", "\u201c\u201d", "«»", "\uff08\uff09", "「」", "『』", "《》")
+CLOSERS = dict(zip("([{\u201c«\uff08「『《", ")]}\u201d»\uff09」』》", strict=True))  # By opener.
 # Commas, stops and colons: Latin, Arabic, Devanagari, and Chinese and Japanese.
 SEPARATORS = ",;:.\u060c\u061b\u0964\u3001\u3002\uff0c\uff1a\uff1b"
 DASHES = "-\u2013\u2014"
@@ -19,7 +19,7 @@ def tidy(text: str, start: int, end: int) -> tuple[int, int] | None:
         return None
     while (trimmed := _trim_once(text, start, end)) != (start, end):
         start, end = trimmed
-    for opener, closer in PAIRS:  # As in "aspirin (100 mg", where the bracket follows at once.
+    for opener, closer in CLOSERS.items():  # As in "aspirin (100 mg", where the bracket follows at once.
         if text[end : end + 1] == closer and text.count(opener, start, end) > text.count(closer, start, end):
             end += 1
     return start, end
@@ -54,7 +54,7 @@ def _trim_once(text: str, start: int, end: int) -> tuple[int, int]:
         return start, end - 1
     if last in DASHES and (span[-2:-1].isspace() or text[end : end + 1].isalnum()):  # Not "blood group A-".
         return start, end - 1
-    for opener, closer in PAIRS:
+    for opener, closer in CLOSERS.items():
         unclosed = span.count(opener) - span.count(closer)
         if (first, last) == (opener, closer) and closer not in span[:-1]:
             return start + 1, end - 1

@@ -15,9 +15,8 @@ from spanloop.ledger.batches import Request, TrainingDetails, of_kind
 def take_existing(db: Transaction, examples: Sequence[Example]) -> Counter[str]:
     """Make the ledger's existing labels match these, and count what changed."""
     by_key = {question_key(example): example for example in examples}
-    counts = Counter(
-        {"existing labels withdrawn, as they have left their file": _withdraw_absent(db, by_key)}
-    )
+    counts = Counter({"no longer in labels.existing": _withdraw_absent(db, by_key)})
+    returned = withdrawn_questions(db)
     found = _questions(db, by_key)
     retracted = {label.question_id for label in labels.history(db) if label.kind == "retract"}
     for question_id, question in pool.fetch(db, (i for i in found if i not in retracted)).items():
@@ -25,11 +24,24 @@ def take_existing(db: Transaction, examples: Sequence[Example]) -> Counter[str]:
         try:
             answers = _placed(example, question.context)
         except InputError:
-            counts["existing labels left out, as their answer is not in the passage as it was asked"] += 1
+            counts["in labels.existing whose answer is not in the passage as it was asked"] += 1
         else:
             entry = Entry(question_id, EXISTING, "existing", answers=answers, aliases=example.aliases)
-            counts["existing labels taken"] += labels.add(db, entry)
+            counts["taken from labels.existing"] += labels.add(db, entry)
+            if question_id in returned and pool.find(db, example.id) is None:
+                pool.rename(db, question_id, example.id)
     return counts
+
+
+def withdrawn_questions(db: Transaction) -> set[int]:
+    """Find the questions that came in with an existing label, and have lost it. They are not asked."""
+    return _brought_in(db) - {label.question_id for label in current_labels(labels.history(db))}
+
+
+def _brought_in(db: Transaction) -> set[int]:
+    training = of_kind(batches.all_batches(db), TrainingDetails)
+    our_batches = {batch.id for batch in training if batch.details.strategy == EXISTING}
+    return {ask.question_id for ask in batches.all_asks(db) if ask.batch_id in our_batches}
 
 
 def _withdraw_absent(db: Transaction, by_key: dict[int, Example]) -> int:
@@ -37,9 +49,7 @@ def _withdraw_absent(db: Transaction, by_key: dict[int, Example]) -> int:
     absent = {row.id: row for row in pool.stored(db) if row.asked and row.key not in by_key}
     given = [label for label in current_labels(labels.history(db)) if label.source == "existing"]
     withdrawn = [label for label in given if label.question_id in absent]
-    training = of_kind(batches.all_batches(db), TrainingDetails)
-    our_batches = {batch.id for batch in training if batch.details.strategy == EXISTING}
-    brought_in = {ask.question_id for ask in batches.all_asks(db) if ask.batch_id in our_batches}
+    brought_in = _brought_in(db)
     for label in withdrawn:
         labels.undo(db, label)
         if label.question_id in brought_in:  # Nobody is to be asked, and a corrected row may take its id.

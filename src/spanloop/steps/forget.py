@@ -1,20 +1,26 @@
 """Erase named questions from a campaign."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from spanloop.campaign import OpenCampaign, checkpoints
 from spanloop.campaign.evaluation_sets import file_set
+from spanloop.config import Config
 from spanloop.core.errors import InputError
+from spanloop.core.example import Example, Question, question_key
+from spanloop.data import iter_examples
+from spanloop.learner.edits import Originals
 from spanloop.ledger import Transaction, facts, forgetting, given_sets, pool
 from spanloop.ledger.facts import Facts
-from spanloop.ledger.forgetting import Named
+from spanloop.ledger.forgetting import Forgotten, Named
 
 
 def forget(campaign: OpenCampaign, names: Sequence[str]) -> tuple[int, int]:
     """Erase the questions with these ids, and the models that learned them. Returns how many of each."""
     learned_before = campaign.state().curve.learned_erased
+    rows = _rows_in_files(campaign.config, {*names, *map(_without_hash, names)})
     with campaign.ledger.write() as db:
-        chosen = list({one.key: one for name in names for one in _meant_by(db, name)}.values())
+        chosen = list({one.key: one for name in names for one in _meant_by(db, name, rows)}.values())
         if chosen:
             forgetting.erase(db, chosen)
         noted = facts.read(db).sets
@@ -36,9 +42,45 @@ def forget(campaign: OpenCampaign, names: Sequence[str]) -> tuple[int, int]:
     return len(chosen), len(curve.learned_erased - learned_before)
 
 
-def _meant_by(db: Transaction, name: str) -> list[Named]:
+def _rows_in_files(config: Config, names: set[str]) -> list[Example]:
+    """Read the rows that have these ids now. The ledger has the ids that questions were asked under."""
+    rows: list[Example] = []
+    for data in filter(None, (config.pool, config.labels.existing, *config.given_sets.values())):
+        with suppress(InputError):  # A file that cannot be read must not keep a question from being erased.
+            rows += (row for row in iter_examples(config.source(data)) if row.id in names)
+    return rows
+
+
+def _candidates(db: Transaction, name: str, rows: Sequence[Example]) -> list[Named]:
+    """Find the distinct questions that have this id, in the ledger or in the files."""
+    found, forgotten = {one.key: one for one in forgetting.named(db, name)}, Forgotten(db)
+    others = [
+        row for row in rows if row.id == name and question_key(row) not in found and row not in forgotten
+    ]
+    if others:
+        stored = pool.stored(db)
+        keys, asked = {row.key for row in stored}, pool.fetch(db, (row.id for row in stored if row.asked))
+        originals = Originals(
+            [*(one.question for one in found.values()), *map(pool.as_in_file, asked.values())]
+        )
+        for row in others:
+            meant = (question_key(row) not in keys and originals.of(row)) or row
+            question = Question(name, meant.question, meant.context)
+            found.setdefault(
+                question_key(question), Named(question, question_key(question), "your files now")
+            )
+    return list(found.values())
+
+
+def _without_hash(name: str) -> str:
+    return name.rpartition("~")[0] or name
+
+
+def _meant_by(db: Transaction, name: str, rows: Sequence[Example]) -> list[Named]:
     """Find the one question that an id means, or none if it is erased already."""
-    found = forgetting.named(db, name)
+    namesakes = _candidates(db, _without_hash(name), rows) if "~" in name else []
+    found = [one for one in namesakes if pool.spare_name(one.question.id, one.key) == name]
+    found = found or _candidates(db, name, rows)
     if len(found) > 1:
         choices = "".join(
             f"\n  {pool.spare_name(one.question.id, one.key)}  in {one.place}: "
@@ -48,6 +90,6 @@ def _meant_by(db: Transaction, name: str) -> list[Named]:
         raise InputError(
             f"{len(found)} questions have the id {name!r}, so nothing was erased. Name one of:{choices}"
         )
-    if not found and not forgetting.Forgotten(db).has_name(name.rpartition("~")[0] or name):
+    if not found and not Forgotten(db).has_name(_without_hash(name)):
         raise InputError(f"No question has the id {name!r}. Nothing was erased.")
     return found

@@ -44,6 +44,8 @@ def hold_test_data(campaign: OpenCampaign) -> None:
     if held != held_before and left_out:
         shared = "whose context, or a near copy of it, is or was" if by == "context" else "that are or were"
         say(f"Left out {counted(left_out, 'pool question')} {shared} in a test set.")
+    if released := held_before - held:
+        say(f"{counted(len(released), 'question')} may be trained on again, as no test set overlaps them.")
     if lost := (held - held_before - bought.keys() - questions_only.keys()) & state.labels.training.keys():
         say(f"{counted(len(lost), 'training label')} now overlap a test set, and will not be trained on.")
 

@@ -24,7 +24,7 @@ from spanloop.learner.split import first_copies
 from spanloop.ledger import contexts, facts, given_sets, pool, rounds
 from spanloop.ledger.facts import Arrivals, Facts
 from spanloop.ledger.forgetting import Forgotten
-from spanloop.steps.existing_labels import take_existing
+from spanloop.steps.existing_labels import take_existing, withdrawn_questions
 from spanloop.steps.held_out import hold_test_data
 from spanloop.steps.pool_update import PoolUpdate
 
@@ -34,6 +34,7 @@ WHY_LEFT_OUT = {
     "forgotten": "that `forget` has erased",
     "repeated": "with the same words and context as an earlier row",
     "edits_of_asked": "already asked before an edit of the text",
+    "existing_withdrawn": "whose label in labels.existing was withdrawn",
 }
 
 
@@ -62,6 +63,7 @@ def take_in_files(campaign: OpenCampaign) -> None:
         changes = +update.changes
         if config.labels.existing:
             changes += take_existing(db, existing)
+        left_out += Counter(existing_withdrawn=len(withdrawn_questions(db) & update.asked_in_files))
         # Until a model is trained, a set that takes in too much of the pool can simply be corrected.
         given_sets.replace_all(db, sets, keep_former=any(round_.labels for round_ in rounds.all_rounds(db)))
         facts.update(db, Facts(sets={name: file_set(sets[name], identities[name]) for name in sets}))

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from spanloop.core.example import Example, Question, digest, question_key
 from spanloop.core.words import words
-from spanloop.learner.copies import CopyFinder, KnownPassage, align
+from spanloop.learner.copies import KnownPassage
+from spanloop.learner.edits import Originals
 from spanloop.ledger import Ledger, Transaction, pool
 from spanloop.ledger.pool import Stored
 
@@ -19,6 +19,7 @@ class PoolUpdate:
         self._ledger = ledger
         self._sum = 0
         self.changes: Counter[str] = Counter()
+        self.asked_in_files: set[int] = set()
         self.edits_of_asked = 0  # They are left out, so that no question is paid for twice.
 
     @property
@@ -53,14 +54,7 @@ class PoolUpdate:
         with self._ledger.write() as db:
             pool.release_names(db, renamed)
             asked = pool.fetch(db, (row.id for row in absent.values() if row.asked))
-        finder = CopyFinder(Example(q.id, q.question, q.context) for q in asked.values())
-
-        @lru_cache(maxsize=8)  # Questions on one passage come together.
-        def asked_on_copies(context: str) -> list[Example]:
-            copies = (known for known, resemblance in finder.resembling(context) if resemblance.is_same_text)
-            return [example for known in copies for example in known.examples]
-
-        self._asked_on_copies = asked_on_copies
+        self._originals = Originals(map(pool.as_in_file, asked.values()))
 
     def _apply(self, db: Transaction, chunk: Sequence[Example]) -> None:
         former = pool.fetch(db, [self._leaving[e.id].id for e in chunk if e.id in self._leaving])
@@ -69,12 +63,11 @@ class PoolUpdate:
             version, row = pool.version(example), self._by_key.get(question_key(example))
             self._sum += version
             if row and row.asked:
+                self.asked_in_files.add(row.id)
                 if row.version != version:
                     relabelled[row.id] = example
                 continue
-            if not row and any(
-                _same_question(asked, example) for asked in self._asked_on_copies(example.context)
-            ):
+            if not row and self._originals.of(example):
                 self.edits_of_asked += 1
                 continue
             name = self._name(example)
@@ -111,14 +104,6 @@ class PoolUpdate:
         if example.id in self._asked_names:
             return pool.spare_name(example.id, question_key(example))
         return example.id
-
-
-def _same_question(before: Example | Question, after: Example) -> bool:
-    """Do they ask the same, in the same words or, under the same id, with a typo fixed?"""
-    ours, theirs = words(before.question), words(after.question)
-    if ours == theirs:
-        return True
-    return before.id == after.id and len(ours) == len(theirs) and not align(ours, theirs)[1]
 
 
 def _is_edit(before: Question, after: Example) -> bool:

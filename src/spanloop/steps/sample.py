@@ -72,9 +72,10 @@ def open_test_batch(campaign: OpenCampaign, state: State, size: int) -> int:
         campaign.config.holdout.by, ids, passages, size, {ask.passage for ask in asks}, held
     )
     if chosen and not state.labels.training and state.budget.affordable(len(chosen) + 1) <= len(chosen):
+        or_overlap = " or labels.overlap" if campaign.config.labels.overlap else ""
         raise InputError(
-            f"A test set of {counted(len(chosen), 'question')} would take all of the budget, and no model "
-            f"could be trained. Raise stop.{state.budget.room.limit}, or lower holdout.size."
+            f"The test set would take all of the budget, and no model could be trained. "
+            f"Raise stop.{state.budget.room.limit}, or lower holdout.size{or_overlap}."
         )
     if chosen:
         price = state.budget.quote(len(chosen) + campaign.config.labels.second_opinions(len(chosen)))

@@ -68,6 +68,8 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_surplus")),
         sqlite_autoincrement=True,
     )
+    # The next run reads the files again, for the letters on one form that format 0001 took for repeats.
+    op.get_bind().execute(sa.update(facts).where(facts.c.name == "files").values(value="unfinished"))
     _add_specs()
     _outdate_scores()
 
