@@ -126,6 +126,14 @@ def test_a_corrected_file_of_existing_labels_takes_the_place_of_the_wrong_one(pr
     assert sorted(row["context"] for row in exported(project)) == sorted(row.context for row in corrected)
 
 
+def test_a_row_that_is_corrected_in_the_pool_and_in_existing_labels_is_not_counted_as_left_out(project):
+    for form in ("plain", "typo"):
+        save(project, "pool", on_passages(PASSAGES, form))
+        save(project, "existing", on_passages([0], form))
+        status = run(project.set(labels={"existing": "existing.jsonl"}), 0)
+        assert (status.training_labels, status.pool, status.left_out) == (2, 38, {})
+
+
 def test_import_refuses_another_files_row_under_an_asked_id(project):
     run(project.set(labels={"source": "queue"}))
     question = Campaign(project.file).pending()[0]

@@ -16,7 +16,7 @@ from spanloop.campaign.opening import files_key
 from spanloop.campaign.stop_rules import REOPENING
 from spanloop.config import Config
 from spanloop.core.errors import InputError
-from spanloop.core.example import Example
+from spanloop.core.example import Example, question_key
 from spanloop.core.phrases import counted
 from spanloop.core.reporting import progress_bar, say
 from spanloop.learner.sets import NO_GOLD, read_existing, read_given_sets, read_pool, refuse_empty
@@ -57,7 +57,7 @@ def take_in_files(campaign: OpenCampaign) -> None:
         update = PoolUpdate(campaign.ledger)
         with progress_bar("Loading the pool") as progress:
             update.run(lambda: _unspool(spool), lambda done: progress(done, size))
-    left_out += Counter(edits_of_asked=update.edits_of_asked)
+    left_out += Counter(edits_of_asked=len(update.edits_of_asked - set(map(question_key, existing))))
 
     with campaign.ledger.write() as db:
         changes = +update.changes

@@ -20,7 +20,7 @@ class PoolUpdate:
         self._sum = 0
         self.changes: Counter[str] = Counter()
         self.asked_in_files: set[int] = set()
-        self.edits_of_asked = 0  # They are left out, so that no question is paid for twice.
+        self.edits_of_asked: set[int] = set()  # Their keys. They are left out, so as not to be paid twice.
 
     @property
     def fingerprint(self) -> str:
@@ -68,7 +68,7 @@ class PoolUpdate:
                     relabelled[row.id] = example
                 continue
             if not row and self._originals.of(example):
-                self.edits_of_asked += 1
+                self.edits_of_asked.add(question_key(example))
                 continue
             name = self._name(example)
             if namesake := self._leaving.pop(name, None):
