@@ -28,6 +28,7 @@ from spanloop.labels.queue import Queue
 from spanloop.labels.retraction import retract
 from spanloop.ledger import given_sets, pool
 from spanloop.steps.forget import forget
+from spanloop.steps.promote import pin, unpin
 
 STEPS = 60
 PEOPLE = st.sampled_from(["ann", "bo", "cy"])
@@ -49,6 +50,7 @@ SETTINGS = {
     "sampling.batch": [3, 6],
     "model.name": ["cold", "answering"],
     "model.retrain": ["restart", "warm"],
+    "champion.promotion": [None, None, "manual"],
     "test": [None, "test.jsonl"],
     "unseen.other": [None, "unseen.jsonl"],
 }
@@ -135,6 +137,12 @@ class CampaignMachine(RuleBasedStateMachine):
     @rule()
     def lose_the_models(self):
         shutil.rmtree(self.folder / "workspace" / "models", ignore_errors=True)
+
+    @rule(number=st.none() | st.integers(0, 4))
+    def promote(self, number):
+        with self.open() as campaign, suppress(InputError):
+            unpin(campaign) if number is None else pin(campaign, number)
+            assert number is None or campaign.state().curve.champion.number == number
 
     # Runs
 

@@ -37,6 +37,13 @@ def test_only_the_champions_weights_stay_on_disk(copy):
     assert stored_weights(copy) == [champion_weights(copy)]
 
 
+def test_the_alias_follows_a_roll_back(copy):
+    earlier = mirrored(copy).champion.version
+    assert mirrored(add_models(copy, 70)).champion.version != earlier
+    copy.ok("promote", "--round", 3)
+    assert Mirror(copy).champion.version == earlier
+
+
 def test_a_round_that_was_trained_again_has_one_version(copy):
     mirror = mirrored(invent_weights(copy))
     mirror.assert_matches(copy)

@@ -15,12 +15,14 @@ SIGNIFICANT = 1.96
 class Choice:
     champion: Point
     reasons: dict[int, str]  # By round id.
+    promoted: set[int]  # The ids of the rounds that were the champion in their time.
 
 
 def choose_champion(points: Sequence[Point]) -> Choice:
     """Choose among all rounds anew and in order, so that a corrected test label can change the outcome."""
     champion = best = points[0]
     reasons = {champion.round.id: "Promoted: it is the first model."}
+    promoted = {champion.round.id}
     for point in points[1:]:
         if loss := _shown_worse(point, best):
             reasons[point.round.id] = f"Not promoted: {loss}."
@@ -29,10 +31,11 @@ def choose_champion(points: Sequence[Point]) -> Choice:
             f"Promoted: not shown worse than round {best.round.number}, the best so far."
         )
         champion = point
+        promoted.add(point.round.id)
         # Measured against the best and not the last, small losses cannot add up unseen.
         if point.f1 >= best.f1:
             best = point
-    return Choice(champion, reasons)
+    return Choice(champion, reasons, promoted)
 
 
 def _shown_worse(point: Point, best: Point) -> str | None:

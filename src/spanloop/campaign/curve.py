@@ -40,6 +40,7 @@ class CurveState:
     rescored: list[tuple[int, EvaluationSet]]  # Scores that the ledger has against older test labels.
     scored: list[Point]  # Every round, of any curve, that has a true score on the current test set.
     promotion: Promotion | None
+    is_manual: bool  # Only the user promotes.
     # The ids of the rounds whose models must not be used, because of the labels that they were trained on.
     learned_test_data: set[int]  # Their scores are void too.
     learned_erased: set[int]  # Their models are deleted. Their scores were true, and stay on the curve.
@@ -112,6 +113,16 @@ class CurveState:
         """None also while the champion has not answered the current test set."""
         return next((point for point in self.scored if point.round == self.champion), None)
 
+    @property
+    def probed_point(self) -> Point | None:
+        """The model that new questions are tried on: the champion, or else the one that waits for that."""
+        proposed = self.promotion.proposed if self.promotion else None
+        return self.champion_point or next((p for p in self.candidates if p.round.id == proposed), None)
+
+    @property
+    def has_retired_champion(self) -> bool:
+        return self.promotion is not None and self.promotion.round_id is not None and self.champion is None
+
     def round(self, round_id: int) -> Round:
         return next(round_ for round_ in self.rounds if round_.id == round_id)
 
@@ -168,6 +179,7 @@ def read_curve(
         rescored,
         scored,
         promotion,
+        config.champion.promotion == "manual",
         learned_test_data,
         learned_erased,
     )

@@ -93,13 +93,14 @@ def sets_to_evaluate(state: State) -> list[str]:
 
 
 def champion_is_stale(curve: CurveState) -> bool:
-    """Has any score changed since the champion was chosen?"""
-    return bool(curve.candidates) and (curve.promotion is None or curve.promotion.scores != curve.scores_key)
+    """Has any score, or the way of promoting, changed since the champion was chosen?"""
+    chosen_on = curve.promotion and (curve.promotion.scores, curve.promotion.manual)
+    return bool(curve.candidates) and chosen_on != (curve.scores_key, curve.is_manual)
 
 
 def probe_to_judge(state: State) -> Batch[ProbeDetails] | None:
     """Find a labelled sample of new questions that the champion has not been judged on."""
-    if state.labels.open_batch or state.curve.champion_point is None:
+    if state.labels.open_batch or state.curve.probed_point is None:
         return None
     return next((batch for batch in state.labels.probes if batch.details.worse is None), None)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from spanloop.campaign.curve import CurveState
 from spanloop.campaign.decision import decide
 from spanloop.campaign.labels import LabelState, is_overdue
 from spanloop.campaign.next_step import Step, next_purchase, next_step
@@ -100,9 +101,11 @@ def warnings(state: State) -> list[str]:
     """List what the user should know, though it stops nothing."""
     curve, mirrored = state.curve, state.facts.tracking
     sentences = [surplus_warning(state.labels)] if state.labels.surplus else []
-    if curve.promotion and curve.champion is None:
+    if curve.promotion and curve.has_retired_champion:
         cause = "now test data" if curve.promotion.round_id in curve.learned_test_data else "erased"
         sentences.append(f"The last champion was trained on questions that are {cause}, and is retired.")
+    if curve.promotion and curve.promotion.proposed in {point.round.id for point in curve.candidates}:
+        sentences.append(proposal(curve))
     if state.budget.is_spent and curve.rounds and TEST not in curve.sets:
         sentences.append("The test set has no labels left. Raise the budget to have it labelled again.")
     if mirrored and mirrored.model:
@@ -110,6 +113,15 @@ def warnings(state: State) -> list[str]:
             f"Another campaign has the MLflow model {state.config.name}, so this one's is {mirrored.model}."
         )
     return sentences
+
+
+def proposal(curve: CurveState) -> str:
+    """Name the round that the scores call for, while the user holds on to another."""
+    assert curve.promotion and curve.promotion.proposed
+    number = curve.round(curve.promotion.proposed).number
+    if curve.promotion.pinned:
+        return f"The champion is pinned. `spanloop promote --auto` would serve round {number}."
+    return f"Round {number} waits for `spanloop promote --round {number}`."
 
 
 def surplus_warning(labels: LabelState) -> str:

@@ -30,6 +30,7 @@ COMMANDS = {
     "report": "write an HTML report for whoever holds the budget",
     "ui": "start the MLflow UI and print the link to this campaign's charts",
     "schedule": "serve the campaign as a scheduled Prefect deployment",
+    "promote": "pin the champion to a round, or release the pin",
     "predict": "answer questions with the champion",
     "score": "exact match and F1 of a predictions file",
 }

@@ -207,6 +207,10 @@ class Stop(Section):
         return _switch(value, when_on=0.995)
 
 
+class Champion(Section):
+    promotion: Annotated[Literal["auto", "manual"], AnyCase] = "auto"
+
+
 class Ray(Section):
     address: str | None = None  # None: a cluster on this machine.
     gpus: Amount = 0  # For each task.
@@ -230,6 +234,7 @@ class Config(Section):
     labels: Labels = Field(default_factory=Labels)
     augment: Augment = Field(default_factory=Augment)
     stop: Stop = Field(default_factory=Stop)
+    champion: Champion = Field(default_factory=Champion)
     ray: Ray | None = None
 
     @field_validator("name")

@@ -21,8 +21,12 @@ class FileSet:
 
 @dataclass(frozen=True)
 class Promotion:
-    round_id: int  # The champion.
+    round_id: int | None  # The champion. None: the first one waits for `promote`.
     scores: str  # A digest of the scores that it was chosen on.
+    previous: int | None = None  # The champion before it.
+    proposed: int | None = None  # The round that the scores call for, if the user holds on to another.
+    pinned: bool = False
+    manual: bool = False  # It was chosen under `promotion: manual`.
 
 
 @dataclass(frozen=True)

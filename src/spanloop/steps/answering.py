@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from spanloop.campaign import OpenCampaign
+from spanloop.campaign.situation import proposal
 from spanloop.core.errors import InputError
 from spanloop.core.reporting import Reporter, reporting_to
 from spanloop.data import Readable, read_questions
@@ -45,7 +46,9 @@ class Model:
 def load_champion(campaign: OpenCampaign, reporter: Reporter) -> Model:
     curve = campaign.state().curve
     champion = curve.champion
-    if champion is None and curve.promotion:
+    if champion is None and curve.promotion and curve.promotion.proposed:
+        raise InputError(f"There is no champion. {proposal(curve)}")
+    if curve.has_retired_champion:
         raise InputError(
             "The champion was trained on questions that are now erased or test data. "
             "Train another with `spanloop run`."

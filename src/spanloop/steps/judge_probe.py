@@ -16,7 +16,7 @@ def judge_probe(campaign: OpenCampaign) -> None:
     state = campaign.state()
     if next_step(state) is not Step.JUDGE_PROBE:
         return
-    probe, champion = probe_to_judge(state), state.curve.champion_point
+    probe, champion = probe_to_judge(state), state.curve.probed_point
     assert probe and champion
     worse, reason = False, "Every question in the sample of new ones was skipped, so it shows nothing."
     if sample := state.curve.sets.get(probe.details.set):

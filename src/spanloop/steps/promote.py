@@ -1,10 +1,16 @@
-"""Make the ledger name the champion that the scores call for."""
+"""Make the ledger name the champion: the one that the scores call for, or the one that the user names."""
+
+from dataclasses import replace
 
 from spanloop.campaign import OpenCampaign, checkpoints
-from spanloop.campaign.champion import choose_champion
+from spanloop.campaign.champion import Choice, choose_champion
+from spanloop.campaign.curve import CurveState
 from spanloop.campaign.next_step import champion_is_stale
+from spanloop.core.errors import InputError
 from spanloop.ledger import facts, rounds
 from spanloop.ledger.facts import Facts, Promotion
+from spanloop.ledger.rounds import Round
+from spanloop.steps.models import answer_sets, saved_folder
 
 
 def promote(campaign: OpenCampaign) -> None:
@@ -12,13 +18,77 @@ def promote(campaign: OpenCampaign) -> None:
     curve = campaign.state().curve
     if not champion_is_stale(curve):
         return
-    choice = choose_champion(curve.candidates)
-    champion = choice.champion.round
+    choice, before = choose_champion(curve.candidates), curve.promotion or Promotion(None, "")
+    best = choice.champion.round.id
+    pinned = before.pinned and curve.champion is not None  # A pin cannot keep a model that is retired.
+    is_held = pinned or curve.is_manual
+    promotion = replace(
+        before if is_held else _handed_over(before, best),
+        scores=curve.scores_key,
+        proposed=best if is_held and best != before.round_id else None,
+        pinned=pinned,
+        manual=curve.is_manual,
+    )
     with campaign.ledger.write() as db:
         for round_id, test_set in curve.rescored:
             score = curve.scores[round_id][test_set.name]
             rounds.save_evaluation(db, round_id, test_set.identity, test_set.version, score)
-        for round_id, reason in choice.reasons.items():
+        for round_id, reason in (_reasons_to_wait(curve, choice) if is_held else choice.reasons).items():
             rounds.save_promotion(db, round_id, reason)
-        facts.update(db, Facts(champion=Promotion(champion.id, curve.scores_key)))
-    checkpoints.keep_only(campaign.config, [champion, curve.latest])
+        facts.update(db, Facts(champion=promotion))
+    kept = (promotion.round_id, promotion.previous, promotion.proposed)
+    checkpoints.keep_only(campaign.config, [curve.latest, *(r for r in curve.rounds if r.id in kept)])
+
+
+def pin(campaign: OpenCampaign, number: int) -> None:
+    """Make a round the champion, and keep it so. If its model is gone, it is trained again first."""
+    curve = campaign.state().curve
+    round_ = _round_numbered(curve, number)
+    saved_folder(campaign, round_)
+    if unscored := [one for name, one in curve.sets.items() if name not in curve.scores.get(round_.id, {})]:
+        answer_sets(campaign, round_, unscored)
+    promotion = _handed_over(curve.promotion or Promotion(None, ""), round_.id)
+    with campaign.ledger.write() as db:
+        rounds.save_promotion(db, round_.id, "Promoted by hand.")
+        facts.update(db, Facts(champion=replace(promotion, scores="", pinned=not curve.is_manual)))
+    promote(campaign)
+
+
+def unpin(campaign: OpenCampaign) -> None:
+    """Let the scores choose the champion again."""
+    curve = campaign.state().curve
+    if curve.is_manual:
+        raise InputError("The campaign file has `champion.promotion: manual`. Set it to auto first.")
+    if curve.promotion:
+        with campaign.ledger.write() as db:
+            facts.update(db, Facts(champion=replace(curve.promotion, scores="", pinned=False)))
+    promote(campaign)
+
+
+def _handed_over(before: Promotion, round_id: int) -> Promotion:
+    return (
+        before
+        if before.round_id == round_id
+        else replace(before, round_id=round_id, previous=before.round_id)
+    )
+
+
+def _reasons_to_wait(curve: CurveState, choice: Choice) -> dict[int, str]:
+    """Say why new rounds are not promoted while the user chooses. Earlier rounds keep their reasons."""
+    return {
+        round_id: "Not promoted: it waits for `spanloop promote`." if round_id in choice.promoted else reason
+        for round_id, reason in choice.reasons.items()
+        if curve.round(round_id).promotion is None
+    }
+
+
+def _round_numbered(curve: CurveState, number: int) -> Round:
+    """Find a finished round. Each curve may have a round 0, and then the current one's is meant."""
+    finished = [round_ for round_ in curve.rounds if round_.training]
+    named = sorted((r for r in finished if r.number == number), key=lambda round_: round_.curve == curve.key)
+    if not named:
+        known = ", ".join(map(str, sorted({round_.number for round_ in finished}))) or "none yet"
+        raise InputError(f"There is no round {number}. The rounds are: {known}.")
+    if not curve.is_usable(named[-1]):
+        raise InputError(f"Round {number} was trained on questions that are now erased or test data.")
+    return named[-1]
