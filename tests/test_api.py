@@ -188,10 +188,9 @@ def test_mistakes_raise(project):
     with pytest.raises(InputError, match="at most 512"):  # From inside the flow.
         campaign.run()
     with get_client(sync_client=True) as client:
-        verdicts = client.read_artifacts(sort=ArtifactSort.CREATED_DESC, limit=1)
-    assert (
-        "failed" in verdicts[0].data and "512" not in verdicts[0].data
-    )  # A fault's text may quote the data.
+        artifacts = client.read_artifacts(sort=ArtifactSort.CREATED_DESC)
+    verdict = next(artifact.data for artifact in artifacts if artifact.key)
+    assert "failed" in verdict and "512" not in verdict  # A fault's text may quote the data.
     project.write("test.jsonl", [replace(TEST[0], answers=None)])
     with pytest.raises(InputError, match="unlabelled"):
         campaign.run()

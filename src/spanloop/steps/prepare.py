@@ -52,7 +52,7 @@ def check_setup(campaign: OpenCampaign) -> None:
         device = choose_device(config.model.device)
         start = starting_model(campaign, latest := state.curve.latest)
     reader = start.reader
-    same_name = latest and latest.spec.checkpoint == start.checkpoint
+    same_name = latest and config.checkpoint(latest.spec.checkpoint) == start.checkpoint
     if latest and same_name and latest.spec.revision not in (None, start.revision):
         warn(
             f"The files in {start.checkpoint} have changed since round {latest.number}, so the next "
