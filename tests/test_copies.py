@@ -64,6 +64,7 @@ def test_a_typo_in_a_short_word_of_the_answer_makes_no_other_passage(passage, an
     assert any(one.is_copy for _, one in finder.resembling(passage.replace(answer, typed)))
 
 
+LEASE = "本合同的承租人是{}伟。每月租金为{}千元。租金应在每月月初支付给出租人。"
 LETTER = (
     "Dear Anna Berg, after the yearly review of your policy, the premium will increase by {} from next month."
 )
@@ -81,12 +82,22 @@ LETTER = (
         (LETTER.format("+4%"), LETTER.format("-4%"), False),
         (LETTER.format("€90"), LETTER.format("$90"), False),
         (LETTER.format("thirty dollars"), LETTER.format("thirty five thousand dollars"), False),
+        (LETTER.format("50 mg"), LETTER.format("50 mcg"), False),
+        (LETTER.format("the ABC rate"), LETTER.format("the NBC rate"), False),
+        (LEASE.format("张", "三"), LEASE.format("王", "三"), False),
         (LETTER.format("a tenth"), "The premium will increase.", False),
     ],
 )
 def test_a_row_under_a_new_id_is_an_edit_only_if_it_says_the_same(before, after, is_edit):
     originals = Originals([Question("jan", "What changes?", before)])
     assert bool(originals.of(Example("feb", "What changes?", after))) == is_edit
+
+
+def test_a_row_under_the_same_id_may_lose_numbers_but_not_change_them():
+    originals = Originals([Question("1", "When?", PASSAGE), Question("2", "What?", LEASE.format("张", "三"))])
+    assert originals.of(Example("1", "When when?", PASSAGE[PASSAGE.index("and has") :]))
+    assert not originals.of(Example("1", "When?", PASSAGE.replace("1998", "$1998")))
+    assert not originals.of(Example("2", "What?", LEASE.format("王", "八")))
 
 
 def test_short_sentences_on_one_subject_are_no_copies():

@@ -22,3 +22,4 @@ def test_a_code_is_read_as_people_write_it(unstarted, written, code):
 
 def test_the_name_of_a_language_is_refused_with_an_example(unstarted):
     assert "such as de" in unstarted.set(language="German").refused("status")
+    assert "its language is zh" in unstarted.set(language="cn").refused("status")

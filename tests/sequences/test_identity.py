@@ -77,6 +77,14 @@ def test_forget_minds_the_ids_that_asked_questions_have_in_the_files_now(project
     assert run(project).left_out["forgotten"] == 2
 
 
+def test_an_edit_that_stood_for_a_forgotten_question_stays_out_too(project):
+    run(project.set(stop={"max_labels": 40}))
+    save(project, "pool", on_passages(PASSAGES, "cut"), None)
+    assert run(project).left_out == {"edits_of_asked": 40}
+    project.ok("forget", "p0-0")
+    assert run(project, 0).left_out == {"edits_of_asked": 39, "forgotten": 1}
+
+
 def test_a_typo_in_a_question_whose_id_was_taken_is_not_paid_again(project):
     project.set(stop={"max_labels": 100, "probe": 0})
     for passages in (PASSAGES, range(200, 210, 2)):

@@ -31,7 +31,7 @@ def test_a_near_copy_of_a_test_passage_is_left_out(project, edited, form):
 def test_a_passage_that_leaves_the_test_file_stays_test_data_until_the_set_is_given_up(project):
     save(project, "unseen", on_passages([0, 2, 4]))
     assert run(project.set(unseen={"other": "unseen.jsonl"}), 1).left_out == {"test_data": 6}
-    save(project, "unseen", on_passages([0]))
+    save(project, "unseen", on_passages([0, 100]))  # It shares a passage with the test set.
     save(project, "pool", on_passages(POOL, "typo"), None)
     assert run(project, 0).left_out["test_data"] == 6
     assert (

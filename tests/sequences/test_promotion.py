@@ -27,7 +27,9 @@ def test_a_roll_back_needs_no_training_and_holds_until_it_is_released(project):
     assert "training it again" not in project.ok("promote", "--round", 2)
     status = run(project.set(stop={"max_labels": 40}))
     assert (status.champion.round, Campaign(project.file).champion().round) == (2, 2)
-    assert status.warnings == ["The champion is pinned. `spanloop promote --auto` would serve round 4."]
+    assert status.warnings == [
+        "Round 2 is pinned as the champion. `spanloop promote --auto` would serve round 4."
+    ]
     assert [row.promotion.startswith("Promoted") for row in status.rounds] == [True, True, True, False]
     assert "Round 4 is the champion" in project.ok("promote", "--auto")
     assert (run(project).warnings, saved_rounds(project)) == ([], [2, 4])
@@ -48,6 +50,7 @@ def test_a_pin_does_not_keep_a_model_that_learned_an_erased_question(project):
     project.ok("forget", "p0-0")
     assert "now erased or test data" in project.refused("promote", "--round", 1)
     assert "The rounds are: 1." in project.refused("promote", "--round", 7)
+    assert "The pin has ended" in project.call("run").err
     assert run(project).champion.round == 2
 
 

@@ -116,8 +116,13 @@ class CurveState:
     @property
     def probed_point(self) -> Point | None:
         """The model that new questions are tried on: the champion, or else the one that waits for that."""
+        return self.champion_point or self.proposed_point
+
+    @property
+    def proposed_point(self) -> Point | None:
+        """The round that the scores call for, if the user holds on to another."""
         proposed = self.promotion.proposed if self.promotion else None
-        return self.champion_point or next((p for p in self.candidates if p.round.id == proposed), None)
+        return next((point for point in self.candidates if point.round.id == proposed), None)
 
     @property
     def has_retired_champion(self) -> bool:

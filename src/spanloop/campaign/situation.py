@@ -104,8 +104,8 @@ def warnings(state: State) -> list[str]:
     if curve.promotion and curve.has_retired_champion:
         cause = "now test data" if curve.promotion.round_id in curve.learned_test_data else "erased"
         sentences.append(f"The last champion was trained on questions that are {cause}, and is retired.")
-    if curve.promotion and curve.promotion.proposed in {point.round.id for point in curve.candidates}:
-        sentences.append(proposal(curve))
+    if sentence := proposal(curve):
+        sentences.append(sentence)
     if state.budget.is_spent and curve.rounds and TEST not in curve.sets:
         sentences.append("The test set has no labels left. Raise the budget to have it labelled again.")
     if mirrored and mirrored.model:
@@ -115,13 +115,13 @@ def warnings(state: State) -> list[str]:
     return sentences
 
 
-def proposal(curve: CurveState) -> str:
-    """Name the round that the scores call for, while the user holds on to another."""
-    assert curve.promotion and curve.promotion.proposed
-    number = curve.round(curve.promotion.proposed).number
-    if curve.promotion.pinned:
-        return f"The champion is pinned. `spanloop promote --auto` would serve round {number}."
-    return f"Round {number} waits for `spanloop promote --round {number}`."
+def proposal(curve: CurveState) -> str | None:
+    """Say which round the scores call for, while the user chooses the champion."""
+    proposed = curve.proposed_point and curve.proposed_point.round.number
+    if curve.promotion and curve.promotion.pinned and curve.champion and not curve.is_manual:
+        instead = "" if proposed is None else f" `spanloop promote --auto` would serve round {proposed}."
+        return f"Round {curve.champion.number} is pinned as the champion.{instead}"
+    return None if proposed is None else f"Round {proposed} waits for `spanloop promote --round {proposed}`."
 
 
 def surplus_warning(labels: LabelState) -> str:

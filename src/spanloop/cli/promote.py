@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> None:
             announce_news(campaign)
         curve = campaign.state().curve
     if curve.champion is None:
-        print("There is no model yet. Train one with `spanloop run`.")
+        print("There is no model to serve. Train one with `spanloop run`.")
         return
     score = f", with F1 {curve.champion_point.f1:.1f}" if curve.champion_point else ""
     print(f"Round {curve.champion.number} is the champion{score}.")

@@ -6,6 +6,12 @@ import unicodedata
 
 ENGLISH, KOREAN, UNDETERMINED = "en", "ko", "und"
 WITHOUT_SPACES = ("ja", "th", "zh")
+_COUNTRIES = {
+    "cn": "zh",
+    "jp": "ja",
+    "kr": "ko",
+    "vn": "vi",
+}  # Taken as languages, they would get wrong rules.
 
 # Thai, kana and Han: scripts without spaces, which are scored by character.
 UNSPACED = re.compile(
@@ -54,4 +60,7 @@ def language_code(given: object) -> str:
     text = "no" if given is False else str(given)  # YAML reads Norwegian's code as false.
     if not re.fullmatch(r"[A-Za-z]{2}([-_]\w+)*", text):
         raise ValueError("give a code of two letters, such as de or ko")
-    return text[:2].lower()
+    code = text[:2].lower()
+    if code in _COUNTRIES:
+        raise ValueError(f"{code} is the code of a country, and its language is {_COUNTRIES[code]}")
+    return code

@@ -39,12 +39,11 @@ def replace_all(db: Transaction, sets: Mapping[str, Sequence[Example]], keep_for
 def _leaving(db: Transaction, name: str, sets: Mapping[str, Sequence[Example]]) -> list[Example]:
     """Read the questions that a set has had and is about to lack, under its name or an earlier one."""
     staying = set(map(question_key, sets[name]))
-    stored = select(test_questions.c.set_name, test_questions.c.key).where(
-        test_questions.c.campaign == db.campaign
-    )
-    earlier = {row.set_name.removesuffix(FORMER) for row in db.execute(stored) if row.key in staying} - set(
-        sets
-    )
+    query = select(test_questions.c.set_name, test_questions.c.key)
+    stored = db.execute(query.where(test_questions.c.campaign == db.campaign)).all()
+    earlier = {row.set_name.removesuffix(FORMER) for row in stored if row.key in staying} - set(sets)
+    if any(row.set_name == name for row in stored):  # Then it is no new name for another set.
+        earlier = set()
     so_far = {question_key(e): e for one in (name, *sorted(earlier)) for e in all_so_far(db, one)}
     return [example for key, example in so_far.items() if key not in staying]
 

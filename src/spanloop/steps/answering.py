@@ -46,7 +46,7 @@ class Model:
 def load_champion(campaign: OpenCampaign, reporter: Reporter) -> Model:
     curve = campaign.state().curve
     champion = curve.champion
-    if champion is None and curve.promotion and curve.promotion.proposed:
+    if champion is None and curve.proposed_point:
         raise InputError(f"There is no champion. {proposal(curve)}")
     if curve.has_retired_champion:
         raise InputError(

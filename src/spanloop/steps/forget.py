@@ -1,6 +1,6 @@
 """Erase named questions from a campaign."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from spanloop.campaign import OpenCampaign, checkpoints
@@ -14,15 +14,20 @@ from spanloop.ledger import Transaction, facts, forgetting, given_sets, pool
 from spanloop.ledger.facts import Facts
 from spanloop.ledger.forgetting import Forgotten, Named
 
+IN_FILES = "your files now"
+
 
 def forget(campaign: OpenCampaign, names: Sequence[str]) -> tuple[int, int]:
     """Erase the questions with these ids, and the models that learned them. Returns how many of each."""
     learned_before = campaign.state().curve.learned_erased
-    rows = _rows_in_files(campaign.config, {*names, *map(_without_hash, names)})
-    with campaign.ledger.write() as db:
+    ids = {*names, *map(_without_hash, names)}
+    rows = [row for row in _file_rows(campaign.config) if row.id in ids]
+    with campaign.ledger.read() as db:
         chosen = list({one.key: one for name in names for one in _meant_by(db, name, rows)}.values())
+        edits = _edits_in_files(db, campaign.config, chosen)
+    with campaign.ledger.write() as db:
         if chosen:
-            forgetting.erase(db, chosen)
+            forgetting.erase(db, [*chosen, *edits])
         noted = facts.read(db).sets
         sets = {name: given_sets.examples(db, name) for name in noted}
         if emptied := [name for name, examples in sets.items() if not examples]:
@@ -42,13 +47,24 @@ def forget(campaign: OpenCampaign, names: Sequence[str]) -> tuple[int, int]:
     return len(chosen), len(curve.learned_erased - learned_before)
 
 
-def _rows_in_files(config: Config, names: set[str]) -> list[Example]:
-    """Read the rows that have these ids now. The ledger has the ids that questions were asked under."""
-    rows: list[Example] = []
+def _file_rows(config: Config) -> Iterator[Example]:
+    """Stream the data files as they are now. The ledger has the ids and texts that were asked."""
     for data in filter(None, (config.pool, config.labels.existing, *config.given_sets.values())):
         with suppress(InputError):  # A file that cannot be read must not keep a question from being erased.
-            rows += (row for row in iter_examples(config.source(data)) if row.id in names)
-    return rows
+            yield from iter_examples(config.source(data))
+
+
+def _edits_in_files(db: Transaction, config: Config, chosen: Sequence[Named]) -> list[Named]:
+    """Find the rows that are left out as edits of these questions, and would come in once those are gone."""
+    originals, forgotten = Originals(one.question for one in chosen), Forgotten(db)
+    known = {row.key for row in pool.stored(db)} | {one.key for one in chosen}
+    known |= {question_key(e) for name in facts.read(db).sets for e in given_sets.examples(db, name)}
+    edits = {
+        key: Named(row.without_answers(), key, IN_FILES)
+        for row in _file_rows(config)
+        if (key := question_key(row)) not in known and originals.of(row) and row not in forgotten
+    }
+    return list(edits.values())
 
 
 def _candidates(db: Transaction, name: str, rows: Sequence[Example]) -> list[Named]:
@@ -66,9 +82,7 @@ def _candidates(db: Transaction, name: str, rows: Sequence[Example]) -> list[Nam
         for row in others:
             meant = (question_key(row) not in keys and originals.of(row)) or row
             question = Question(name, meant.question, meant.context)
-            found.setdefault(
-                question_key(question), Named(question, question_key(question), "your files now")
-            )
+            found.setdefault(question_key(question), Named(question, question_key(question), IN_FILES))
     return list(found.values())
 
 

@@ -7,6 +7,7 @@ from spanloop.campaign.champion import Choice, choose_champion
 from spanloop.campaign.curve import CurveState
 from spanloop.campaign.next_step import champion_is_stale
 from spanloop.core.errors import InputError
+from spanloop.core.reporting import warn
 from spanloop.ledger import facts, rounds
 from spanloop.ledger.facts import Facts, Promotion
 from spanloop.ledger.rounds import Round
@@ -20,7 +21,11 @@ def promote(campaign: OpenCampaign) -> None:
         return
     choice, before = choose_champion(curve.candidates), curve.promotion or Promotion(None, "")
     best = choice.champion.round.id
-    pinned = before.pinned and curve.champion is not None  # A pin cannot keep a model that is retired.
+    if before.pinned and curve.champion is None:
+        warn(
+            "The pin has ended, because its model was trained on questions that are now erased or test data."
+        )
+    pinned = before.pinned and curve.champion is not None and not curve.is_manual
     is_held = pinned or curve.is_manual
     promotion = replace(
         before if is_held else _handed_over(before, best),
@@ -76,7 +81,7 @@ def _handed_over(before: Promotion, round_id: int) -> Promotion:
 def _reasons_to_wait(curve: CurveState, choice: Choice) -> dict[int, str]:
     """Say why new rounds are not promoted while the user chooses. Earlier rounds keep their reasons."""
     return {
-        round_id: "Not promoted: it waits for `spanloop promote`." if round_id in choice.promoted else reason
+        round_id: "Not promoted: the champion is chosen by hand." if round_id in choice.promoted else reason
         for round_id, reason in choice.reasons.items()
         if curve.round(round_id).promotion is None
     }
