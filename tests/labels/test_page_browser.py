@@ -104,7 +104,7 @@ def ask(project, *passages, wanted=1, suggestions=()):
 
 
 def labels(project):
-    return [label for _, own in sorted(project.state().labels.current.items()) for label in own]
+    return [label for _, given in sorted(project.state().labels.current.items()) for label in given]
 
 
 def span(context, text):

@@ -359,6 +359,7 @@ def test_the_labelling_stream_hands_out_just_what_is_needed(team):
             team.call("POST", f"tasks/{reply.json()['id']}/annotations/", {"result": [span("Bo")]})
         return seen
 
+    team.project.set(labels={"overlap": 1})
     team.ask("ab", wanted=2).ask("cd").ask(
         "e", suggestions=(Span("Bo", PASSAGE.index("Bo"), 0.9),)
     ).exchange()
