@@ -58,7 +58,7 @@ class StandIns:
     def __init__(self, monkeypatch):
         self.on_training = lambda examples: None
         self.commits, self.crash_at = 0, None
-        self._serials = count(1)
+        self.serials = count(1)
         patch = monkeypatch.setattr
         patch("spanloop.learner.fit.fit", self._fit)
         patch("spanloop.reader.cache._load_start", self._start)
@@ -79,7 +79,7 @@ class StandIns:
     def _fit(self, spec, examples, parent=None, **unused):
         self.on_training(examples)
         learned = [*(parent.learned if parent else ()), *([e.question, e.context] for e in examples)]
-        return Fitted(StandInReader(next(self._serials), learned), TrainingLog("none"))
+        return Fitted(StandInReader(next(self.serials), learned), TrainingLog("none"))
 
     def _counted(self, write):
         @contextmanager

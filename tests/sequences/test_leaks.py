@@ -1,6 +1,8 @@
 """Test data is never trained on, and no model's answer becomes a label."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 from sequences.steps import exported, run, save
@@ -82,6 +84,18 @@ def test_a_champion_whose_labels_may_no_longer_be_used_is_replaced(project, caus
     with pytest.raises(InputError, match="now erased or test data"):
         Campaign(project.file).champion()
     assert run(project).champion.round == 2
+
+
+def test_a_rebuilt_model_is_not_saved_without_its_own_score(project, monkeypatch):
+    def killed(*arguments):
+        raise KeyboardInterrupt
+
+    folder = Path(run(project).champion.path)
+    shutil.rmtree(folder)
+    monkeypatch.setattr("spanloop.steps.models.answer", killed)
+    with pytest.raises(KeyboardInterrupt):
+        Campaign(project.file).champion()
+    assert not folder.exists()
 
 
 @pytest.mark.parametrize("out", ["test.jsonl", "link.jsonl", "more/new.jsonl", "more/../pool.jsonl"])

@@ -62,7 +62,7 @@ class CampaignMachine(RuleBasedStateMachine):
     def __init__(self, folder, stand_ins, steps):
         super().__init__()
         self.folder, self.stand_ins, self.steps = folder, stand_ins, steps
-        stand_ins.on_training = self.check_training
+        stand_ins.on_training, stand_ins.serials = self.check_training, count(1)
         self.new_passages, self.clock = count(100), count(10**9)
         self.files, self.ids = {}, {}
         self.rows = {}  # By question and context: every row that was ever written.

@@ -21,6 +21,7 @@ from spanloop.ledger.rounds import Round, Score
 from spanloop.reader.cache import StartingModel
 
 if TYPE_CHECKING:
+    from spanloop.learner.fit import Fitted
     from spanloop.reader.model import Reader
 
 
@@ -48,6 +49,12 @@ def train_round(
     campaign: OpenCampaign, round_: Round, variants: Sequence[Example] | None = None
 ) -> TrainingLog:
     """Fit a round's model and save it. It stays in memory for the steps that follow."""
+    fitted = _fit_round(campaign, round_, variants)
+    checkpoints.write(checkpoints.folder(campaign.config, round_), fitted.reader.save)
+    return fitted.log
+
+
+def _fit_round(campaign: OpenCampaign, round_: Round, variants: Sequence[Example] | None = None) -> "Fitted":
     parent = None
     if round_.parent_id:
         parent = take_reader(campaign, campaign.state().curve.round(round_.parent_id))
@@ -68,10 +75,8 @@ def train_round(
         )
     if fitted.log.unfit:
         say(f"Left out {counted(fitted.log.unfit, 'answer')} too long for a window of model.max_length.")
-    folder = checkpoints.folder(config, round_)
-    checkpoints.write(folder, fitted.reader.save)
-    campaign.readers.keep(folder, fitted.reader)
-    return fitted.log
+    campaign.readers.keep(checkpoints.folder(config, round_), fitted.reader)
+    return fitted
 
 
 def saved_folder(campaign: OpenCampaign, round_: Round) -> Path:
@@ -79,8 +84,9 @@ def saved_folder(campaign: OpenCampaign, round_: Round) -> Path:
     folder = checkpoints.folder(campaign.config, round_)
     if not checkpoints.is_whole(folder):
         say(f"The model of round {round_.number} is missing or damaged; training it again from the ledger.")
-        train_round(campaign, round_)
-        _score_again(campaign, round_)
+        fitted = _fit_round(campaign, round_)
+        _score_again(campaign, round_)  # First, so that no kill leaves new weights with the old ones' score.
+        checkpoints.write(folder, fitted.reader.save)
     return folder
 
 
