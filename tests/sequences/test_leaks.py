@@ -98,6 +98,16 @@ def test_a_rebuilt_model_is_not_saved_without_its_own_score(project, monkeypatch
     assert not folder.exists()
 
 
+def test_a_set_that_comes_back_does_not_give_a_rebuilt_model_its_old_score(project):
+    save(project, "unseen", on_passages(range(200, 240, 2)))
+    folder = Path(run(project.set(unseen={"other": "unseen.jsonl"}), 1).champion.path)
+    run(project.set(unseen=False).set(unseen={}), 0)
+    shutil.rmtree(folder)
+    Campaign(project.file).champion()
+    assert "other" not in run(project.set(unseen={"other": "unseen.jsonl"}), 0).rounds[-1].f1
+    assert "other" in run(project).rounds[0].f1
+
+
 @pytest.mark.parametrize("out", ["test.jsonl", "link.jsonl", "more/new.jsonl", "more/../pool.jsonl"])
 @pytest.mark.parametrize("command", [["predict", "new.jsonl"], ["export"]])
 def test_no_command_writes_where_the_campaign_reads(project, monkeypatch, command, out):

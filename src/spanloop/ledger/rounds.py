@@ -137,5 +137,11 @@ def save_evaluation(
         )
 
 
+def keep_evaluations(db: Transaction, round_id: int, identities: Sequence[str]) -> None:
+    """Delete a round's answers to all sets but these."""
+    others = evaluations.c.identity.not_in(identities)
+    db.execute(delete(evaluations).where(evaluations.c.round_id == round_id, others))
+
+
 def _evaluation(round_id: int, identity: str) -> tuple[Any, ...]:
     return evaluations.c.round_id == round_id, evaluations.c.identity == identity

@@ -94,6 +94,8 @@ def _score_again(campaign: OpenCampaign, round_: Round) -> None:
     """Give a rebuilt model scores of its own. On another machine or on a GPU it gets other weights."""
     curve = campaign.state().curve
     before = curve.scores.get(round_.id, {})
+    with campaign.ledger.write() as db:  # A set that comes back must not find the old weights' answers.
+        rounds.keep_evaluations(db, round_.id, [test_set.identity for test_set in curve.sets.values()])
     if answer_sets(campaign, round_, [curve.sets[name] for name in before]) != before and curve.promotion:
         with campaign.ledger.write() as db:  # The champion is to be chosen again.
             facts.update(db, Facts(champion=replace(curve.promotion, scores="")))
