@@ -5,13 +5,19 @@ from sequences.steps import label, run
 from spanloop import Campaign
 
 
+def retract_the_test_set(project):
+    """Have Ann label the test set and Bo a batch, and withdraw her labels. Returns her questions."""
+    test_questions = Campaign(project.file).pending()
+    for person in ("ann", "bo"):
+        label(project, person)
+        run(project)
+    project.ok("retract", "--annotator", "ann")
+    return test_questions
+
+
 def test_a_retracted_test_set_is_labelled_again_and_no_second_one_is_bought(quick):
     run(quick.set(test=None, labels={"source": "queue"}, stop={"max_labels": 90}))
-    test_questions = Campaign(quick.file).pending()
-    for person in ("ann", "bo"):
-        label(quick, person)
-        run(quick)
-    quick.ok("retract", "--annotator", "ann")
+    test_questions = retract_the_test_set(quick)
     status = run(quick)
     assert (status.state, "test set" in status.reason) == ("waiting_for_labels", True)
     assert set(test_questions) <= set(Campaign(quick.file).pending())
@@ -22,11 +28,7 @@ def test_a_retracted_test_set_is_labelled_again_and_no_second_one_is_bought(quic
 
 def test_a_test_set_that_is_retracted_without_budget_waits_for_a_larger_one(quick):
     run(quick.set(test=None, labels={"source": "queue"}, holdout={"size": 10}))
-    test_questions = Campaign(quick.file).pending()
-    for person in ("ann", "bo"):
-        label(quick, person)
-        run(quick)
-    quick.ok("retract", "--annotator", "ann")
+    test_questions = retract_the_test_set(quick)
     status = run(quick)
     assert (status.stop_rule, "test set has no labels" in status.warnings[0]) == ("max_labels", True)
     run(quick.set(stop={"max_labels": 50}))

@@ -13,9 +13,8 @@ from spanloop.data import files
 
 def refuse_campaign_files(config: Config, out: Path) -> None:
     """Raise if the campaign reads this file, or would read it once it is there."""
-    data = filter(None, (config.pool, config.labels.existing, *config.given_sets.values()))
     places = [str(config.file), str(config.folder / "models"), str(config.path(config.model.name))]
-    for source in map(config.source, data):
+    for source in config.sources:
         places += filter(None, (*source.paths, source.contexts))
     target = Path(os.path.realpath(out))
     if any(_covers(place, target) for place in places):

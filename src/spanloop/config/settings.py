@@ -304,6 +304,12 @@ class Config(Section):
         return ({TEST: self.test} if self.test else {}) | self.unseen
 
     @property
+    def sources(self) -> list[Source]:
+        """All the data that the campaign reads."""
+        named = (self.pool, self.labels.existing, *self.given_sets.values())
+        return [self.source(data) for data in named if data]
+
+    @property
     def folder(self) -> Path:
         """The workspace."""
         return self.path(self.workspace)

@@ -9,6 +9,8 @@ from sqlalchemy import delete, insert, select
 from spanloop.ledger.database import Transaction
 from spanloop.ledger.schema import facts
 
+FILES_UNFINISHED = "unfinished"  # No digest equals it, so the next run takes the files in again.
+
 
 @dataclass(frozen=True)
 class FileSet:

@@ -67,7 +67,7 @@ class Forgotten:
 
 
 def named(db: Transaction, name: str) -> list[Named]:
-    """Find the distinct questions of the pool and the test files that have this id, or this spare id."""
+    """Find the distinct questions of the pool and the test files that their files gave this id."""
     found: dict[int, Named] = {}
     for table in (questions, test_questions):
         query = (
@@ -76,14 +76,11 @@ def named(db: Transaction, name: str) -> list[Named]:
             .where(table.c.campaign == db.campaign)
         )
         for row in db.execute(
-            query.where(table.c.name.startswith(name.rpartition("~")[0] or name, autoescape=True)).order_by(
-                table.c.id
-            )
+            query.where(table.c.name.startswith(name, autoescape=True)).order_by(table.c.id)
         ):
-            in_file = pool.file_name(row.name, row.key)
-            if name in (in_file, pool.spare_name(in_file, row.key)):
+            if pool.file_name(row.name, row.key) == name:
                 place = "the pool" if table is questions else f"the set {row.set_name}"
-                found.setdefault(row.key, Named(Question(in_file, row.text, row.context), row.key, place))
+                found.setdefault(row.key, Named(Question(name, row.text, row.context), row.key, place))
     # An earlier wording of a test question is no other question. It is erased along with it.
     edits = _former_wordings(db, [one for one in found.values() if not one.place.endswith(FORMER)])
     return [one for one in found.values() if one.key not in edits or not one.place.endswith(FORMER)]

@@ -37,7 +37,7 @@ def forget(campaign: OpenCampaign, names: Sequence[str]) -> tuple[int, int]:
         # A set keeps its identity, so that its curve is scored anew and need not start again.
         facts.update(db, Facts(sets={name: file_set(sets[name], noted[name].identity) for name in sets}))
         if chosen and facts.read(db).files:  # So that the next run counts anew what it leaves out.
-            facts.update(db, Facts(files="unfinished"))
+            facts.update(db, Facts(files=facts.FILES_UNFINISHED))
         # MLflow's models are to be looked at again, and an error's text may quote the questions.
         facts.update(db, Facts(tracking=None, fault=None))
     # A model can give back what it was trained on.
@@ -49,9 +49,9 @@ def forget(campaign: OpenCampaign, names: Sequence[str]) -> tuple[int, int]:
 
 def _file_rows(config: Config) -> Iterator[Example]:
     """Stream the data files as they are now. The ledger has the ids and texts that were asked."""
-    for data in filter(None, (config.pool, config.labels.existing, *config.given_sets.values())):
+    for source in config.sources:
         with suppress(InputError):  # A file that cannot be read must not keep a question from being erased.
-            yield from iter_examples(config.source(data))
+            yield from iter_examples(source)
 
 
 def _edits_in_files(db: Transaction, config: Config, chosen: Sequence[Named]) -> list[Named]:

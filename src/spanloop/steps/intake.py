@@ -119,7 +119,7 @@ def _begin(campaign: OpenCampaign) -> None:
     stopped = state.curve.points and not state.labels.open_batch and decide(state).rule in REOPENING
     with campaign.ledger.write() as db:
         if state.facts.files:  # If this run dies, the next must go on, even if the old files are back.
-            facts.update(db, Facts(files="unfinished"))
+            facts.update(db, Facts(files=facts.FILES_UNFINISHED))
         if not state.facts.uid:
             if others := [name for name in facts.campaigns(db) if name != db.campaign]:
                 say(f"Starting the new campaign {db.campaign}. The ledger also holds: {', '.join(others)}.")
