@@ -17,7 +17,6 @@ from typing import Any
 import yaml
 
 from spanloop import cli, read_examples
-from spanloop.config import DEFAULT_MODEL
 from spanloop.core.example import digest
 from spanloop.data import write_examples
 
@@ -68,7 +67,7 @@ def studies(data: Path, gpu: bool) -> dict[str, tuple[dict[str, Any], str]]:
     }
     squad = cold | {"pool": sample("squad-train"), "test": sample("squad-dev", 1000)}
     reviews = cold | {"pool": REVIEWS, "holdout": {"size": 1000}}
-    reviews["model"] = {"name": DEFAULT_MODEL, "retrain": "restart"}
+    reviews["model"] = {"name": "deepset/tinyroberta-squad2", "recipe": "fixed", "retrain": "restart"}
     return {
         "strategies": (
             squad | unseen(200, "hotpotqa", "amazon"),

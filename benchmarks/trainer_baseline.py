@@ -50,7 +50,8 @@ class Baseline:
     tokenizer: Any
     tuned: bool  # Dynamic padding and grouping by length, in place of padding to MAX_LENGTH.
     bf16: bool
-    pad_to_longest: bool = False  # Of each batch, without grouping. It saves time and changes no batch.
+    # A batch's windows run one by one, and their gradients add up. On a CPU that saves the padding's time.
+    unpadded: bool = False
 
     def train(self, examples: Sequence[Example], epochs: int, learning_rate: float, seed: int) -> None:
         encoded, features = self._encode(examples)
@@ -86,7 +87,7 @@ class Baseline:
             stride=STRIDE,
             return_overflowing_tokens=True,
             return_offsets_mapping=True,
-            padding=False if self.tuned or self.pad_to_longest else "max_length",
+            padding=False if self.tuned or self.unpadded else "max_length",
         )
         names = self.tokenizer.model_input_names
         return encoded, [
@@ -96,7 +97,8 @@ class Baseline:
     def _trainer(self, features: list[Feature] | None, **settings: Any) -> Trainer:
         arguments = TrainingArguments(
             tempfile.gettempdir(),  # Nothing is written.
-            per_device_train_batch_size=TRAIN_BATCH,
+            per_device_train_batch_size=1 if self.unpadded else TRAIN_BATCH,
+            gradient_accumulation_steps=TRAIN_BATCH if self.unpadded else 1,
             bf16=self.bf16,
             use_cpu=self.model.device == torch.device("cpu"),
             save_strategy="no",
@@ -105,7 +107,7 @@ class Baseline:
             **settings,
         )
         collator = DataCollatorWithPadding(self.tokenizer, pad_to_multiple_of=8 if self.bf16 else None)
-        if not (self.tuned or self.pad_to_longest):
+        if not (self.tuned or self.unpadded):
             collator = default_data_collator
         trainer = (GroupingTrainer if self.tuned else Trainer)(self.model, arguments, collator, features)
         trainer.remove_callback(PrinterCallback)

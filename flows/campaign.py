@@ -19,9 +19,11 @@ from spanloop.tasks.campaign import (
     open_round,
     promote,
     publish,
+    refit,
     request_labels,
     sample_batch,
     take_in,
+    train_parts,
 )
 
 
@@ -51,10 +53,14 @@ def advance(campaign: OpenCampaign, rounds: int | None) -> None:
             variants = augment(campaign, round_id) if campaign.config.augment.eda else None
             fine_tune(campaign, round_id, variants)
         finished_round = evaluate(campaign)
+        train_parts(campaign)
         promote(campaign)
         judge_probe(campaign)
         publish(campaign)
         exchange_labels(campaign)  # Those that came meanwhile could start no run, since this one was at work.
         plan = check_saturation(campaign, finished_round)
+        if plan.refit:
+            refit(campaign)
+            publish(campaign)
         if finished_round:  # Round 0 does not count.
             rounds_done += 1

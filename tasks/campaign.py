@@ -1,5 +1,6 @@
 """The tasks of the campaign flow, in its order."""
 
+from prefect import get_run_logger
 from prefect.artifacts import create_markdown_artifact
 
 from spanloop.campaign import OpenCampaign, events
@@ -12,6 +13,9 @@ from spanloop.steps import fine_tune as fine_tune_step
 from spanloop.steps import judge_probe as probe_step
 from spanloop.steps import prepare, sample
 from spanloop.steps import promote as promote_step
+from spanloop.steps import refit as refit_step
+from spanloop.steps import train_parts as parts_step
+from spanloop.steps.check_saturation import Plan
 from spanloop.steps.models import restore_champion
 from spanloop.steps.verdict import verdict_key, verdict_markdown
 from spanloop.tasks.score_shards import rank_on_ray
@@ -34,6 +38,7 @@ open_round = step(fine_tune_step.open_round)
 augment = step(fine_tune_step.augment)
 fine_tune = step(fine_tune_step.fine_tune)
 evaluate = step(evaluate_step.evaluate)
+train_parts = step(parts_step.train_parts)
 promote = step(promote_step.promote)
 judge_probe = step(probe_step.judge_probe)
 
@@ -47,7 +52,16 @@ def publish(campaign: OpenCampaign) -> None:
     events.announce_news(campaign)
 
 
-check_saturation = step(saturation_step.check_saturation)
+@step
+def check_saturation(campaign: OpenCampaign, finished_round: int | None) -> Plan:
+    """Plan the next pass. A finished round's line goes to Prefect's log too."""
+    plan = saturation_step.check_saturation(campaign, finished_round)
+    if plan.round_line:
+        get_run_logger().info(plan.round_line)
+    return plan
+
+
+refit = step(refit_step.refit)
 
 
 @step

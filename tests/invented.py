@@ -42,7 +42,7 @@ def buy_batch(campaign):
 def add_rounds(project, *scores):
     """Each round buys a batch. Its score is a number for all sets, or one for each by name."""
     stop = project.settings["stop"]
-    project.set(stop=dict.fromkeys(stop) | {"saturation": False})
+    project.set(stop=dict.fromkeys(stop) | {"saturation": False, "falling": False, "flat": False})
     with project.open() as campaign:
         for f1 in scores:
             buy_batch(campaign)

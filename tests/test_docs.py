@@ -8,6 +8,7 @@ import pytest
 from campaigns import POOL, TEST
 
 from spanloop.augment import has_wordnet
+from spanloop.config import DEFAULT_MODEL
 from spanloop.data import write_examples
 
 ROOT = Path(__file__).parents[1]
@@ -16,7 +17,7 @@ BLOCKS = {
     for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
     if (blocks := re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
 }
-HUB_MODELS = ("deepset/tinyroberta-squad2", "distilbert/distilbert-base-cased-distilled-squad")
+HUB_MODELS = (DEFAULT_MODEL, "distilbert/distilbert-base-cased-distilled-squad")
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """A campaign's real loop, ledger and rules, without Prefect and with a model that takes no time to train."""
 
 import json
+import logging
 from contextlib import contextmanager
 from functools import cache
 from itertools import count
@@ -68,6 +69,7 @@ class StandIns:
         for name, task in vars(flow).items():
             if isinstance(task, Task):
                 patch(flow, name, task.fn.__wrapped__)
+        patch("spanloop.tasks.campaign.get_run_logger", logging.getLogger)
         patch("spanloop.flows.launch._run_flow", lambda campaign, rounds: flow.advance(campaign, rounds))
         patch(database, "_engine", cache(database._engine))  # It keeps its compiled statements.
         patch(Ledger, "write", self._counted(Ledger.write))

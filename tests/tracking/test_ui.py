@@ -49,15 +49,17 @@ def test_an_assistant_that_has_moved_is_refused(prefix):
 
 
 @pytest.mark.servers
-def test_the_link_lands_on_the_charts(copy):
+def test_the_link_lands_on_the_verdict_and_the_next_on_the_charts(copy):
     add_models(copy, 60, 65, 70)  # Not in MLflow yet.
     command = [sys.executable, "-m", "spanloop", "ui", "--port", "0", "--config", copy.file]
     ui = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     try:
-        link = re.search(r"http\S+", ui.stdout.readline())[0]
+        first, link = (re.search(r"http\S+", ui.stdout.readline())[0] for _ in range(2))
         base = link.partition("/#")[0]
         with browser_page(1600, 2000) as page:
-            page.goto(link, timeout=120_000)
+            page.goto(first, timeout=120_000)
+            page.frame_locator("iframe").get_by_text("What to do").wait_for(timeout=60_000)
+            page.goto(link)
             for name in ("f1/test", "em/test", "cost/total", "roi/saturation_probability"):
                 page.get_by_text(f"notes ({name})").wait_for(timeout=60_000)
             page.wait_for_function(

@@ -2,12 +2,13 @@
 
 import math
 import sys
+from bisect import bisect_right
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from spanloop.campaign.spending import Cost
 from spanloop.config import Labels, Stop
-from spanloop.core.phrases import duration, money
+from spanloop.core.phrases import counted, duration, money
 from spanloop.core.price import Price
 
 Limit = Literal["max_labels", "max_cost"]
@@ -25,7 +26,7 @@ class Budget:
     price: Price
     spent: Cost
     reserved: int = 0  # The most labels that the open questions may still take.
-    round_seconds: float = 0  # The compute time of the last round.
+    round_seconds: float = 0  # The compute time that one more batch is expected to take.
 
     @property
     def left(self) -> int:
@@ -82,10 +83,29 @@ class Budget:
         """What the next label is expected to cost. None: labels are not priced."""
         return self.price.of_work(1, self.pace) if self.price.covers_labels else None
 
-    def quote(self, labels: int) -> str:
-        """Say what so many more labels will take, such as "60 USD, about 1.5 hours"."""
-        cost = money(None if self.next_label is None else self.next_label * labels, self.settings.currency)
-        return f"{cost}, about {duration(labels * self.pace)}" if self.settings.is_timed else cost
+    def labels_on(self, questions: int) -> int:
+        """Count the labels that so many more questions take, with their second opinions."""
+        return questions + self.settings.second_opinions(questions)
+
+    def questions_within(self, labels: int) -> int:
+        """Count the questions that so many labels cover, with their second opinions."""
+        return bisect_right(range(labels + 1), labels, key=self.labels_on) - 1
+
+    def cost_of(self, questions: int) -> float | None:
+        """What so many more questions are expected to cost. None: labels are not priced."""
+        return None if self.next_label is None else round(self.next_label * self.labels_on(questions), 2)
+
+    def quote(self, questions: int) -> str:
+        """Say what so many more questions will take, such as "60 USD, about 1.5 hours"."""
+        cost = money(self.cost_of(questions), self.settings.currency)
+        if not self.settings.is_timed:
+            return cost
+        assumed = "" if self.spent.measured_pace else f" at an assumed {duration(self.pace)} a label"
+        return f"{cost}, about {duration(self.labels_on(questions) * self.pace)}{assumed}"
+
+    def offer(self, questions: int) -> str:
+        """Name and price a further batch, such as "200 more labels (60 USD)"."""
+        return f"{counted(self.labels_on(questions), 'more label')} ({self.quote(questions)})"
 
 
 def labels_for(amount: float, price: float) -> int:

@@ -1,14 +1,21 @@
-"""Choose the model to serve: the newest that is not shown worse than the best."""
+"""Choose the champion: a model takes over if it is likelier better than worse, and has lost nothing."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from spanloop.campaign.curve import Point
+from spanloop.campaign.kinds import UNANSWERABLE, KindScores
+from spanloop.core.example import TEST
+from spanloop.ledger.rounds import Score
 
-# Standard errors by which a model must trail to count as worse: one-sided, 2.5% on each set.
+# Standard errors by which a model must trail to be shown worse: one-sided, 2.5% on each set.
 SIGNIFICANT = 1.96
+# What twice the labels add before any score is seen, in points of F1: the mean and its standard deviation.
+USUAL_GAIN, USUAL_SPREAD = 1.5, 2.0
+MOST_ALLOWANCE = 1.5  # Now and then labels do harm, so a model that trails by more never takes over.
 
 
 @dataclass(frozen=True)
@@ -18,31 +25,83 @@ class Choice:
     promoted: set[int]  # The ids of the rounds that were the champion in their time.
 
 
-def choose_champion(points: Sequence[Point]) -> Choice:
+def choose_champion(
+    points: Sequence[Point], by_kind: Callable[[Point], KindScores] = lambda point: {}
+) -> Choice:
     """Choose among all rounds anew and in order, so that a corrected test label can change the outcome."""
     champion = best = points[0]
     reasons = {champion.round.id: "Promoted: it is the first model."}
     promoted = {champion.round.id}
     for point in points[1:]:
-        if loss := _shown_worse(point, best):
+        if loss := _trails(point, best) or _lost_set(point, best) or _lost_kind(point, best, by_kind):
             reasons[point.round.id] = f"Not promoted: {loss}."
             continue
-        reasons[point.round.id] = (
-            f"Promoted: not shown worse than round {best.round.number}, the best so far."
-        )
+        lead = point.f1 - best.f1
+        if lead >= 0:
+            why = f"{lead:.1f} F1 above round {best.round.number}, the best so far"
+        else:
+            why = f"it has more labels than round {best.round.number}, and trails it by only {-lead:.1f} F1"
+        reasons[point.round.id] = f"Promoted: {why}."
         champion = point
         promoted.add(point.round.id)
         # Measured against the best and not the last, small losses cannot add up unseen.
-        if point.f1 >= best.f1:
+        if lead >= 0:
             best = point
     return Choice(champion, reasons, promoted)
 
 
-def _shown_worse(point: Point, best: Point) -> str | None:
+def paired_error(one: Score, other: Score) -> float:
+    """The standard error of the difference between two models' F1 on one set."""
+    return float(np.subtract(one.resamples, other.resamples).std())
+
+
+def shown_worse(score: Score, other: Score) -> bool:
+    return other.f1 - score.f1 > SIGNIFICANT * paired_error(score, other) + 1e-9
+
+
+def allowance(labels: int, labels_before: int, error: float) -> float:
+    """The points by which a model with more labels may trail and still be likelier better than worse.
+
+    The measured difference is weighed against the gain that more labels usually bring. The larger the test
+    set, the less that counts.
+    """
+    if labels <= labels_before:
+        return 0
+    doublings = math.log2(labels / labels_before) if labels_before else 1
+    return min(USUAL_GAIN * doublings * (error / USUAL_SPREAD) ** 2, MOST_ALLOWANCE)
+
+
+def _trails(point: Point, best: Point) -> str | None:
+    error = paired_error(point.scores[TEST], best.scores[TEST])
+    trails = best.f1 - point.f1 > allowance(point.labels, best.labels, error) + 1e-9
+    return _below(point, best, TEST) if trails else None
+
+
+def _lost_set(point: Point, best: Point) -> str | None:
     for name, score in point.scores.items():
-        if name in best.scores:
-            loss = best.scores[name].f1 - score.f1
-            error = SIGNIFICANT * np.subtract(best.scores[name].resamples, score.resamples).std()
-            if loss > error + 1e-9:
-                return f"{loss:.1f} F1 (± {error:.1f}) below round {best.round.number} on {name}"
+        if name in best.scores and shown_worse(score, best.scores[name]):
+            return _below(point, best, name)
+    return None
+
+
+def _below(point: Point, best: Point, name: str) -> str:
+    score, other = point.scores[name], best.scores[name]
+    error = SIGNIFICANT * paired_error(score, other)
+    return f"{other.f1 - score.f1:.1f} F1 (± {error:.1f}) below round {best.round.number} on {name}"
+
+
+def _lost_kind(point: Point, best: Point, by_kind: Callable[[Point], KindScores]) -> str | None:
+    """Find a kind of question on which the score has halved, by more than chance among many kinds allows."""
+    now = by_kind(point)
+    for kind, before in by_kind(best).items():
+        # A model that hardly ever answers is perfect on these, and any that learns to answer is not.
+        if kind == UNANSWERABLE and shown_worse(best.scores[TEST], point.scores[TEST]):
+            continue
+        losses = before - now[kind]
+        error = losses.std(ddof=1) / len(losses) ** 0.5
+        if now[kind].mean() < before.mean() / 2 and losses.mean() > max(3 * error, 20):
+            return (
+                f"on {kind} it scores {now[kind].mean():.1f} F1, where round {best.round.number} scores "
+                f"{before.mean():.1f}"
+            )
     return None

@@ -20,8 +20,9 @@ def root(config: Config) -> Path:
 
 
 def folder(config: Config, round_: Round) -> Path:
+    role = "-refit" if round_.role == "refit" else ""
     # A ledger restored from a backup numbers its next rounds as before, but not at the same time.
-    return root(config) / f"round-{round_.number}-{digest(round_.id, round_.opened_at)[:8]}"
+    return root(config) / f"round-{round_.number}{role}-{digest(round_.id, round_.opened_at)[:8]}"
 
 
 def is_whole(checkpoint: Path) -> bool:

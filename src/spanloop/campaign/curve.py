@@ -1,5 +1,6 @@
 """The part of the state that holds the rounds and their scores."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -44,6 +45,9 @@ class CurveState:
     # The ids of the rounds whose models must not be used, because of the labels that they were trained on.
     learned_test_data: set[int]  # Their scores are void too.
     learned_erased: set[int]  # Their models are deleted. Their scores were true, and stay on the curve.
+    parts: Sequence[Point] = ()  # They serve the forecast alone.
+    refits: Sequence[Round] = ()  # Finished ones. They have no score, since they have seen the test set.
+    serves_refits: bool = False  # As `champion.refit` says.
 
     def is_usable(self, round_: Round) -> bool:
         return round_.id not in self.learned_test_data and round_.id not in self.learned_erased
@@ -83,6 +87,12 @@ class CurveState:
         """The current curve."""
         return self.points_on(self.key)
 
+    @property
+    def earlier_points(self) -> list[Point]:
+        """The curve that made the champion, if the settings have changed since."""
+        champion = self.champion
+        return self.points_on(champion.curve) if champion and champion.curve != self.key else []
+
     def points_on(self, curve: str | None) -> list[Point]:
         """List a curve's points by rising labels. A round that was redone after corrections gives way."""
         points: list[Point] = []
@@ -90,6 +100,12 @@ class CurveState:
             if point.round.curve == curve:
                 points = [earlier for earlier in points if earlier.labels < point.labels] + [point]
         return points
+
+    def with_parts(self, points: Sequence[Point]) -> list[Point]:
+        """Add the models that were trained on parts of these rounds' labels, for a forecast."""
+        ids, counts = {point.round.id for point in points}, {point.labels for point in points}
+        parts = [part for part in self.parts if part.round.of_round in ids and part.labels not in counts]
+        return sorted([*points, *parts], key=lambda point: point.labels)
 
     @cached_property
     def scores_key(self) -> str:
@@ -107,6 +123,33 @@ class CurveState:
         return next(
             (round_ for round_ in self.rounds if round_.id == champion_id and self.is_usable(round_)), None
         )
+
+    @property
+    def is_chosen_by_hand(self) -> bool:
+        return self.is_manual or bool(self.promotion and self.promotion.pinned)
+
+    @property
+    def file_versions(self) -> dict[str, str]:
+        """The versions of the sets that came from files. No model may learn from those."""
+        return {name: one.version for name, one in self.sets.items() if one.is_from_files}
+
+    @cached_property
+    def refit(self) -> Round | None:
+        """The champion's last refit, whether or not it passed its check."""
+        twin = self.champion
+        if twin is None or not self.serves_refits or self.is_chosen_by_hand:
+            return None
+        last = next((refit for refit in reversed(self.refits) if refit.of_round == twin.id), None)
+        return last if last and last.id not in self.learned_erased else None
+
+    @property
+    def served(self) -> Round | None:
+        """The model that answers: the champion's refit if it may be served, and else the champion."""
+        refit = self.refit
+        if refit is None or not (refit.training and refit.training.passed):
+            return self.champion
+        # A set that came later may overlap its labels. The next run looks into that.
+        return refit if self.file_versions.items() <= refit.fingerprints.items() else self.champion
 
     @cached_property
     def champion_point(self) -> Point | None:
@@ -129,7 +172,7 @@ class CurveState:
         return self.promotion is not None and self.promotion.round_id is not None and self.champion is None
 
     def round(self, round_id: int) -> Round:
-        return next(round_ for round_ in self.rounds if round_.id == round_id)
+        return next(round_ for round_ in (*self.rounds, *self.refits) if round_.id == round_id)
 
 
 def curve_settings(config: Config) -> dict[str, Any]:
@@ -137,7 +180,9 @@ def curve_settings(config: Config) -> dict[str, Any]:
 
     Stored curves are named by their digest, so a new key must be absent here until the user sets it.
     """
-    settings = config.model.model_dump(exclude={"device"}, exclude_none=True)
+    settings = config.model.model_dump(exclude={"device", "recipe"}, exclude_none=True)
+    if config.model.is_adaptive:
+        settings["recipe"] = "adaptive"
     if config.augment.eda:
         settings["eda"] = config.augment.eda.model_dump(mode="json")
     return settings
@@ -169,7 +214,7 @@ def read_curve(
             scores.setdefault(round_.id, {})[name] = found
     held = labels.ids_on([ask for ask in labels.asks if ask.held])
     erased = labels.ids_on([ask for ask in labels.asks if ask.erased])
-    learned_test_data = {round_.id for round_ in all_rounds if not held.isdisjoint(round_.label_ids)}
+    learned_test_data = {r.id for r in all_rounds if r.role != "refit" and not held.isdisjoint(r.label_ids)}
     learned_erased = {round_.id for round_ in all_rounds if not erased.isdisjoint(round_.label_ids)}
     scored = [
         Point(round_, scores[round_.id], spending.until(round_.opened_at))
@@ -179,12 +224,15 @@ def read_curve(
     return CurveState(
         curve_settings(config),
         sets,
-        all_rounds,
+        [round_ for round_ in all_rounds if round_.role == "round"],
         scores,
         rescored,
-        scored,
+        [point for point in scored if point.round.role == "round"],
         promotion,
         config.champion.promotion == "manual",
         learned_test_data,
         learned_erased,
+        parts=[point for point in scored if point.round.role == "part"],
+        refits=[round_ for round_ in all_rounds if round_.role == "refit" and round_.training],
+        serves_refits=config.champion.refit,
     )

@@ -1,17 +1,16 @@
 """Buy more training labels or stop, with the reason in plain sentences."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-import numpy as np
-
 from spanloop.campaign.budget import Budget
+from spanloop.campaign.champion import SIGNIFICANT, paired_error
 from spanloop.campaign.curve import Point
 from spanloop.campaign.new_data import probe_to_ask, smallest_probe
 from spanloop.campaign.state import State
 from spanloop.campaign.stop_rules import REOPENING, StopRule, largest_gain, next_batch, stop_rule
+from spanloop.campaign.trouble import Trouble, suspect_batches, trouble
 from spanloop.campaign.verdicts import Verdict, verdict
 from spanloop.core.example import TEST
 from spanloop.core.phrases import counted, money
@@ -24,27 +23,49 @@ class Decision:
     batch: int  # The questions to ask next; 0 at a stop.
     sentence: str
     verdicts: dict[str, Verdict]
+    trouble: Trouble | None = None
+    advice: str | None = None  # On the size of the test set. It ends `sentence` too.
 
 
 @lru_cache(maxsize=1)  # Fitting the curves is slow, and several callers ask about one state.
 def decide(state: State) -> Decision:
     points, stop = state.curve.points, state.config.stop
-    verdicts = {name: found for name in state.curve.sets if (found := verdict_on(state, name, points))}
-    rule = stop_rule(stop, points[-1].f1 if points else None, verdicts, state.pool, state.budget)
+    verdicts = {name: said for name in state.curve.sets if (said := verdict_on(state, name, points))}
+    found = trouble(points, has_taken_off=TEST not in verdicts or verdicts[TEST].curve.can_tell)
+    rule = stop_rule(stop, points[-1].f1 if points else None, verdicts, state.pool, state.budget, found)
     batch = 0 if rule else next_batch(state.pool, state.budget)
+    advice = _too_small(state, verdicts[TEST]) if TEST in verdicts and not found else None
     sentences = [
-        _why_stop(state, verdicts, rule) if rule else _why_go_on(state.budget, verdicts, batch),
+        _why_stop(state, verdicts, rule) if rule else _why_go_on(state.budget, verdicts, batch, found),
+        what_went_wrong(state, found) if found else None,
         *_saturated_sets(verdicts, rule),
-        _too_small(state, verdicts[TEST]) if TEST in verdicts else None,
         _new_questions(state) if rule in REOPENING else None,
+        advice,
     ]
-    return Decision(rule, batch, " ".join(filter(None, sentences)), verdicts)
+    return Decision(rule, batch, " ".join(filter(None, sentences)), verdicts, found, advice)
 
 
 def verdict_on(state: State, name: str, points: Sequence[Point]) -> Verdict | None:
     """Judge one of the campaign's sets by these points of its curve."""
     probe = next((batch.details for batch in state.labels.probes if batch.details.set == name), None)
-    return verdict(name, points, state.config.stop, len(state.labels.training) + state.pool.remaining, probe)
+    whole_pool, found = len(state.labels.training) + state.pool.remaining, trouble(points, True)
+    has_fallen = found is not None and found.kind == "falling"
+    return verdict(name, state.curve.with_parts(points), state.config.stop, whole_pool, probe, has_fallen)
+
+
+def what_went_wrong(state: State, found: Trouble) -> str:
+    """Say what the labels have done to a curve in trouble. It names no annotator, as it reaches MLflow."""
+    before, last = found.before, found.last
+    labels = counted(last.labels - before.labels, "label")
+    if state.spending.prices_labels and (paid := (last.cost.total or 0) - (before.cost.total or 0)):
+        labels += f" ({money(paid, state.config.labels.currency)})"
+    scores = f"from {before.f1:.1f} in round {before.round.number} to {last.f1:.1f}"
+    if found.kind == "flat":
+        return f"The last {labels} taught the model nothing that the test set shows: F1 went {scores}."
+    return (
+        f"The last {labels} made the model worse: F1 fell {scores}. "
+        f"Check {suspect_batches(found, state.labels)}."
+    )
 
 
 def ranged(gain: Forecast) -> str:
@@ -59,6 +80,8 @@ def _why_stop(state: State, verdicts: dict[str, Verdict], rule: StopRule) -> str
         return f"Stop: F1 {state.curve.points[-1].f1:.1f} meets target_f1 ({stop.target_f1:g})."
     if rule == "pool":
         return _pool_is_empty(state)
+    if rule in ("falling", "flat"):
+        return f"Stop: the curve is {rule}."
     if rule == "saturation":
         assert stop.saturation
         return (
@@ -95,15 +118,15 @@ def _limit_is_reached(state: State, test: Verdict | None, limit: StopRule) -> st
     sentence = f"Stop: {limit} ({getattr(state.config.stop, limit):,.10g}) is reached, with {used}."
     more = min(state.pool.batch_size, state.pool.remaining)
     if test and (gain := test.gain(more)):
-        sentence += (
-            f" Another {counted(more, 'label')} ({state.budget.quote(more)}) should add {ranged(gain)}."
-        )
+        labels = counted(state.budget.labels_on(more), "label")
+        sentence += f" Another {labels} ({state.budget.quote(more)}) should add {ranged(gain)}."
     return sentence
 
 
-def _why_go_on(budget: Budget, verdicts: dict[str, Verdict], batch: int) -> str:
-    labels = batch + budget.settings.second_opinions(batch)
-    offer = f"Continue: {counted(labels, 'more label')} ({budget.quote(labels)})"
+def _why_go_on(budget: Budget, verdicts: dict[str, Verdict], batch: int, found: Trouble | None) -> str:
+    offer = f"Continue: {budget.offer(batch)}"
+    if found:
+        return f"{offer}, since stop.{found.kind} is off."
     gains = {name: verdict.gain(batch) for name, verdict in verdicts.items() if verdict.watched}
     known = {name: gain for name, gain in gains.items() if gain}
     if not gains or len(known) < len(gains):
@@ -124,15 +147,14 @@ def _saturated_sets(verdicts: dict[str, Verdict], rule: StopRule | None) -> list
 
 
 def _too_small(state: State, test: Verdict) -> str | None:
-    """Say so if the test set cannot show the difference that the decision turns on."""
-    points, size, target = state.curve.points, state.curve.sets[TEST].size, state.config.stop.target_f1
+    """Say so if the test set cannot show the difference that the decision turns on, and what would help."""
+    points, target = state.curve.with_parts(state.curve.points), state.config.stop.target_f1
     last = points[-1].scores[TEST]
     if target is not None and last.summary["f1_low"] < target <= last.f1:
         error, stake = last.f1 - last.summary["f1_low"], max(last.f1 - target, 1)
         doubt = f"F1 may be as low as {last.f1 - error:.1f}"
     elif doubling := test.gain(points[-1].labels):
-        change = np.subtract(last.resamples, points[-2].scores[TEST].resamples)
-        error, stake = 1.96 * float(change.std()), max(doubling.value, 1)
+        error, stake = SIGNIFICANT * paired_error(last, points[-2].scores[TEST]), max(doubling.value, 1)
         doubt = (
             f"twice the labels should add {doubling.value:z.1f} F1, and it shows no gain below {error:.1f}"
         )
@@ -140,9 +162,18 @@ def _too_small(state: State, test: Verdict) -> str | None:
         return None
     if error <= stake:
         return None
-    needed = 50 * math.ceil(size * (error / stake) ** 2 / 50)  # The error falls with the size's root.
-    advice = f"It has {size:,} questions and needs about {needed:,}."
-    return f"The test set is too small to be sure: {doubt}. {advice}"
+    return f"The test set is too small to be sure: {doubt}.{_larger_test_set(state)}"
+
+
+def _larger_test_set(state: State) -> str:
+    """Offer twice the test questions. A size worked out from the scores would change with every round."""
+    test_set = state.curve.sets[TEST]
+    more = test_set.size
+    if not test_set.is_from_files and more > (state.pool.free + len(state.labels.asks)) // 5 - test_set.size:
+        return " The pool is too small for one of twice its size."
+    how = "in the test file" if test_set.is_from_files else f"with holdout.size: {2 * more}"
+    price = state.budget.quote(more)
+    return f" Another {counted(more, 'test question')} ({price}), {how}, would narrow that by three tenths."
 
 
 def _new_questions(state: State) -> str | None:

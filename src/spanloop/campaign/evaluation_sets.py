@@ -86,6 +86,7 @@ def score(examples: Sequence[Example], predictions: Predictions, language: str |
     ordered = [example for _, example in keyed]
     answers, confidences = zip(*(predictions[key] for key, _ in keyed), strict=True)
     scores = question_scores(ordered, answers, language)
-    coverage = coverage_at_precision(np.array(confidences), scores[:, 0] > 0)
+    spans = np.array([answer != "" for answer in answers])  # An abstention is no answer, however right.
+    coverage = float(spans.mean()) * coverage_at_precision(np.array(confidences)[spans], scores[spans, 0] > 0)
     resamples = resampled_means(scores[:, 1], [example.context for example in ordered])
     return Score(summarise(ordered, scores) | {"coverage": coverage}, resamples.round(4).tolist())

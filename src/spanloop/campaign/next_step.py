@@ -20,10 +20,12 @@ class Step(Enum):
     CHECK_MODEL = auto()
     FINE_TUNE = auto()
     EVALUATE = auto()
+    TRAIN_PARTS = auto()
     PROMOTE = auto()
     JUDGE_PROBE = auto()
     SAMPLE = auto()
     REQUEST_LABELS = auto()
+    REFIT = auto()
     WAIT = auto()
     STOP = auto()
 
@@ -51,6 +53,8 @@ def next_step(state: State) -> Step:
         return Step.FINE_TUNE
     if sets_to_evaluate(state):
         return Step.EVALUATE
+    if parts_to_train(state):
+        return Step.TRAIN_PARTS
     if champion_is_stale(state.curve):
         return Step.PROMOTE
     if probe_to_judge(state):
@@ -58,7 +62,9 @@ def next_step(state: State) -> Step:
     if state.labels.open_batch:
         waits = state.config.labels.asks_people and not state.batch_is_done
         return Step.WAIT if waits else Step.REQUEST_LABELS
-    return Step.SAMPLE if next_purchase(state) else Step.STOP
+    if next_purchase(state):
+        return Step.SAMPLE
+    return Step.REFIT if refit_is_due(state) else Step.STOP
 
 
 def is_idle(state: State) -> bool:
@@ -90,6 +96,32 @@ def sets_to_evaluate(state: State) -> list[str]:
     if TEST in answered and (state.labels.open_batch or _test_questions_to_ask(state)):
         return []
     return [name for name in state.curve.sets if name not in answered]
+
+
+def parts_to_train(state: State) -> list[int]:
+    """List the sizes of the latest round's parts that have no score yet."""
+    curve = state.curve
+    if not curve.points or curve.points[-1].round != curve.latest:
+        return []
+    latest = curve.points[-1].round
+    done = {part.labels for part in curve.parts if part.round.of_round == latest.id}
+    return [size for size in latest.spec.parts if size not in done]
+
+
+def refit_is_due(state: State) -> bool:
+    """Would a campaign that stops now have bought test labels that its champion can still learn from?"""
+    curve = state.curve
+    if not curve.serves_refits or curve.is_chosen_by_hand or curve.champion_point is None:
+        return False
+    if not curve.champion_point.labels or all(one.is_from_files for one in curve.sets.values()):
+        return False
+    return curve.refit is None or curve.refit.fingerprints != refit_fingerprints(state)
+
+
+def refit_fingerprints(state: State) -> dict[str, str]:
+    """Digest all that decides which test labels a refit learns from."""
+    versions = {name: one.version for name, one in state.curve.sets.items()}
+    return versions | {"holdout.by": state.config.holdout.by}
 
 
 def champion_is_stale(curve: CurveState) -> bool:

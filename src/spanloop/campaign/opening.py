@@ -20,7 +20,8 @@ class OpenCampaign:
     """
 
     def __init__(self, config: Config, ledger: Ledger) -> None:
-        self.config = config
+        with ledger.read() as db:
+            self.config = config.with_defaults(facts.read(db).defaults)
         self.ledger = ledger
         self.readers = ReaderCache()
 
@@ -45,7 +46,6 @@ class OpenCampaign:
 
     def close(self) -> None:
         self.readers.close()
-        self.ledger.close()
 
 
 @contextmanager
@@ -56,7 +56,10 @@ def open_campaign(path: str | os.PathLike[str], create: bool = True) -> Iterator
         url = file_url(config.folder / "ledger.db")
     else:
         url = parse_url(config.ledger_url, config.file.parent)
-    with closing(OpenCampaign(config, Ledger.open(url, config.name, create))) as campaign:
+    with (
+        closing(Ledger.open(url, config.name, create)) as ledger,
+        closing(OpenCampaign(config, ledger)) as campaign,
+    ):
         yield campaign
 
 

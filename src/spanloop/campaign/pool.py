@@ -1,7 +1,9 @@
 """The part of the state that says what is left to ask."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from spanloop.campaign.batch_size import growing_batch
+from spanloop.campaign.budget import Budget
 from spanloop.config import Config, Sampling
 from spanloop.core.example import digest
 from spanloop.ledger import Transaction, pool
@@ -24,9 +26,10 @@ class PoolState:
         return 0 if self.exhausted else self.free - self.arrived
 
 
-def read_pool(db: Transaction, config: Config, facts: Facts) -> PoolState:
+def read_pool(db: Transaction, config: Config, facts: Facts, budget: Budget, labels: int) -> PoolState:
+    """Count what is left of the pool, and size the batch that follows so many training labels."""
     arrivals = facts.rest if config.stop.probe else None
-    return PoolState(
+    state = PoolState(
         free=pool.count_free(db),
         batch_size=config.sampling.batch_size(facts.pool_at_start),
         arrived=pool.count_free(db, arrivals.admitted) if arrivals else 0,
@@ -34,6 +37,9 @@ def read_pool(db: Transaction, config: Config, facts: Facts) -> PoolState:
         held=pool.count_held(db),
         exhausted=facts.exhausted == sampling_key(facts, config.sampling),
     )
+    if config.sampling.batch is not None:
+        return state
+    return replace(state, batch_size=growing_batch(labels, budget.affordable(state.remaining)))
 
 
 def sampling_key(facts: Facts, sampling: Sampling) -> str:

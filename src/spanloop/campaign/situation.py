@@ -4,16 +4,22 @@ from dataclasses import dataclass
 from typing import Literal
 
 from spanloop.campaign.curve import CurveState
-from spanloop.campaign.decision import decide
+from spanloop.campaign.decision import decide, what_went_wrong
+from spanloop.campaign.estimates import abstention_warning
 from spanloop.campaign.labels import LabelState, is_overdue
 from spanloop.campaign.next_step import Step, next_purchase, next_step
 from spanloop.campaign.state import State
+from spanloop.campaign.trouble import suspect_annotators
 from spanloop.core.example import TEST
 from spanloop.core.phrases import counted, duration
 from spanloop.ledger.batches import BatchProgress
 
 Activity = Literal["ready", "waiting_for_labels", "stopped"]
 
+UNPRICED = (
+    "The labels are not priced, so the cost is that of computing alone. "
+    "Set labels.cost_per_label or labels.cost_per_hour."
+)
 _WHY_READY = {
     Step.TAKE_IN: "The data files are new or have changed.",
     Step.HOLD_OUT: "A test set has changed, and the pool is to be checked against it.",
@@ -21,6 +27,8 @@ _WHY_READY = {
     Step.REQUEST_LABELS: "The batch is ready.",
     Step.FINE_TUNE: "A round is to be trained.",
     Step.EVALUATE: "A model is to be evaluated.",
+    Step.TRAIN_PARTS: "Models are to be trained on parts of the first batch, for a forecast.",
+    Step.REFIT: "The champion is to be trained once more, with the test labels too.",
     Step.PROMOTE: "Scores have changed, and the champion is to be chosen again.",
     Step.JUDGE_PROBE: "A sample of new questions is to be scored.",
 }
@@ -34,6 +42,8 @@ _TO_GO_ON = {
     "target_f1": "raise stop.target_f1",
     "min_gain": "lower stop.min_gain",
     "saturation": "set stop.saturation to off",
+    "falling": "correct or `spanloop retract` the labels at fault, or set stop.falling to off",
+    "flat": "check the labels and the settings under `model`, or set stop.flat to off",
     "pool": "add questions to the pool",
 }
 
@@ -61,6 +71,22 @@ def situation(state: State) -> Situation:
     return Situation("ready", reason, "Go on with `spanloop run`.")
 
 
+def verdict_sentences(state: State) -> str:
+    """Give the decision, or while people are at work, how far they have come and any trouble so far."""
+    decision = decide(state)
+    batch = state.reopened_test_batch or state.labels.open_batch
+    if next_step(state) is not Step.WAIT or batch is None:
+        return decision.sentence
+    trouble = f" {what_went_wrong(state, decision.trouble)}" if decision.trouble else ""
+    return _progress(batch) + trouble
+
+
+def _progress(batch: BatchProgress) -> str:
+    purpose = {"train": f"round {batch.round}", "test": "the test set", "probe": "a check of new questions"}
+    done = f"{batch.done:,} of {counted(batch.size, 'question')}"
+    return f"Waiting for labels: {done} for {purpose[batch.role]} are done."
+
+
 def _stopped(state: State) -> Situation:
     decision = decide(state)
     how = _TO_GO_ON[decision.rule or "pool"]
@@ -74,9 +100,7 @@ def _stopped(state: State) -> Situation:
 
 def _waiting(state: State, batch: BatchProgress) -> Situation:
     settings = state.config.labels
-    purpose = {"train": f"round {batch.round}", "test": "the test set", "probe": "a check of new questions"}
-    done = f"{batch.done:,} of {counted(batch.size, 'question')}"
-    reason = f"Waiting for labels: {done} for {purpose[batch.role]} are done."
+    reason = _progress(batch)
     waiting = (ask for ask in state.labels.asks if ask.batch_id == batch.batch_id and ask.needs)
     if half_done := sum(ask.question_id in state.labels.current for ask in waiting):
         reason += f" Another person must answer {counted(half_done, 'question')}."
@@ -104,6 +128,14 @@ def warnings(state: State) -> list[str]:
     if curve.promotion and curve.has_retired_champion:
         cause = "now test data" if curve.promotion.round_id in curve.learned_test_data else "erased"
         sentences.append(f"The last champion was trained on questions that are {cause}, and is retired.")
+    if (found := decide(state).trouble) and found.kind == "falling":
+        sentences.append(
+            f"The labels that made the model worse came from {suspect_annotators(found, state.labels)}."
+        )
+    if sentence := abstention_warning(curve):
+        sentences.append(sentence)
+    if state.budget.spent.total is not None and not state.spending.prices_labels:
+        sentences.append(UNPRICED)
     if sentence := proposal(curve):
         sentences.append(sentence)
     if state.budget.is_spent and curve.rounds and TEST not in curve.sets:

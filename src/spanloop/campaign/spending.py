@@ -19,6 +19,7 @@ class Charge:
     amount: float
     seconds: float  # Of an annotator.
     is_label: bool  # A label bought, and not just time spent.
+    is_measured: bool = False  # Its seconds were measured, and not assumed.
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,13 @@ class Cost:
     items: dict[str, float] | None  # By ITEMS. None: not priced.
     labels: int  # Bought.
     seconds: float  # Of annotators.
+    measured_labels: int = 0  # Those whose time was measured.
+    measured_seconds: float = 0
+
+    @property
+    def measured_pace(self) -> float | None:
+        """Seconds for a label, as far as they were measured. None: they are all assumed."""
+        return self.measured_seconds / self.measured_labels if self.measured_labels else None
 
     @property
     def total(self) -> float | None:
@@ -62,7 +70,14 @@ class Spending:
             items if self._label_prices or self._compute_prices else None,
             sum(charge.is_label for charge in charges),
             sum(charge.seconds for charge in charges),
+            sum(charge.is_label for charge in charges if charge.is_measured),
+            sum(charge.seconds for charge in charges if charge.is_measured),
         )
+
+    @property
+    def prices_labels(self) -> bool:
+        """Have labels ever had a price? Without one, the cost is that of computing at most."""
+        return bool(self._label_prices)
 
     @property
     def price(self) -> Price:
@@ -97,7 +112,8 @@ class Spending:
             seconds = label.seconds
             if seconds is None:
                 seconds = price.seconds_per_label if is_label else 0
-            charges.append(Charge(label.at, item, price.of_work(int(is_label), seconds), seconds, is_label))
+            amount = price.of_work(int(is_label), seconds)
+            charges.append(Charge(label.at, item, amount, seconds, is_label, label.seconds is not None))
         return charges
 
     def _compute_cost(self, at: float, seconds: float) -> float:

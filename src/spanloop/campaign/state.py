@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 
+from spanloop.campaign.batch_size import GROWTH
 from spanloop.campaign.budget import Budget
 from spanloop.campaign.curve import CurveState, read_curve
 from spanloop.campaign.evaluation_sets import evaluation_sets
@@ -78,7 +79,7 @@ def read_state(db: Transaction, config: Config, new_data: bool = False) -> State
         spending.price,
         spending.so_far,
         reserved=labelled.reserved,
-        round_seconds=all_rounds[-1].seconds if all_rounds else 0,
+        round_seconds=_seconds_ahead(config, all_rounds, buys_test_set=TEST not in known.sets),
     )
     return State(
         config=config,
@@ -86,11 +87,18 @@ def read_state(db: Transaction, config: Config, new_data: bool = False) -> State
         new_data=new_data,
         facts=known,
         labels=labelled,
-        pool=read_pool(db, config, known),
+        pool=read_pool(db, config, known, budget, len(labelled.training)),
         curve=read_curve(db, config, all_rounds, sets, labelled, spending, known.champion),
         spending=spending,
         budget=budget,
     )
+
+
+def _seconds_ahead(config: Config, all_rounds: list[Round], buys_test_set: bool) -> float:
+    """Estimate the computing that one more batch leads to: its round, and then the refit."""
+    last = next((round_.seconds for round_ in reversed(all_rounds) if round_.role == "round"), 0)
+    seconds = last * GROWTH if config.sampling.batch is None else last
+    return 2.5 * seconds if config.champion.refit and buys_test_set else seconds
 
 
 def _spending(labelled: LabelState, all_rounds: list[Round], price_history: list[Price]) -> Spending:

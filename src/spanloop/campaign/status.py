@@ -19,8 +19,10 @@ from spanloop.forecast.curve import Forecast
 @dataclass(frozen=True)
 class ChampionStatus:
     round: int
-    path: str
+    path: str  # Of the model that is served.
+    refitted: bool  # That model has learned from the test labels too. The scores are its twin's.
     # The rest is None while the champion has no score on the current test set.
+    f1: float | None = None
     gain: float | None = None
     gain_low: float | None = None
     gain_high: float | None = None
@@ -46,6 +48,7 @@ class RoundStatus:
     cost: float | None
     seconds: float
     promotion: str | None
+    blend: float | None  # The share of its training that it kept, if it chose one.
 
 
 @dataclass(frozen=True)
@@ -110,7 +113,7 @@ def status(
         cost=spent.total,
         cost_items=spent.items,
         currency=state.config.labels.currency,
-        seconds_per_label=spent.pace if any(label.seconds for label in labels.history) else None,
+        seconds_per_label=spent.measured_pace,
         agreement=agreement(labels.current.values(), state.config.language),
         champion=_champion(state),
         verdicts={name: _set(verdict) for name, verdict in decision.verdicts.items()},
@@ -121,11 +124,16 @@ def status(
 
 
 def _champion(state: State) -> ChampionStatus | None:
-    champion, gained = state.curve.champion, headline(state.curve)
-    if champion is None:
+    curve, gained = state.curve, headline(state.curve)
+    if curve.served is None:
         return None
-    path = str(checkpoints.folder(state.config, champion))
-    return ChampionStatus(champion.number, path, **(asdict(gained) if gained else {}))
+    return ChampionStatus(
+        round=curve.served.number,
+        path=str(checkpoints.folder(state.config, curve.served)),
+        refitted=curve.served != curve.champion,
+        f1=curve.champion_point.f1 if curve.champion_point else None,
+        **(asdict(gained) if gained else {}),
+    )
 
 
 def _set(verdict: Verdict) -> SetStatus:
@@ -142,4 +150,5 @@ def _round(point: Point) -> RoundStatus:
         cost=point.cost.total,
         seconds=point.round.seconds,
         promotion=point.round.promotion,
+        blend=point.round.training.blend if point.round.training else None,
     )

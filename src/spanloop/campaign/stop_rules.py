@@ -5,26 +5,34 @@ from typing import Literal
 
 from spanloop.campaign.budget import Budget
 from spanloop.campaign.pool import PoolState
+from spanloop.campaign.trouble import Trouble
 from spanloop.campaign.verdicts import Verdict
 from spanloop.config import Stop
 from spanloop.forecast.curve import Forecast
 
-StopRule = Literal["target_f1", "pool", "saturation", "min_gain", "max_labels", "max_cost"]
+StopRule = Literal["target_f1", "pool", "falling", "flat", "saturation", "min_gain", "max_labels", "max_cost"]
 
 # The rules that new questions may overturn.
 REOPENING: tuple[StopRule, ...] = ("pool", "saturation", "min_gain")
 
 
 def stop_rule(
-    stop: Stop, last_f1: float | None, verdicts: Mapping[str, Verdict], pool: PoolState, budget: Budget
+    stop: Stop,
+    last_f1: float | None,
+    verdicts: Mapping[str, Verdict],
+    pool: PoolState,
+    budget: Budget,
+    trouble: Trouble | None = None,
 ) -> StopRule | None:
     """Find the first rule that holds. None: the campaign should buy another batch."""
     if stop.target_f1 is not None and last_f1 is not None and last_f1 >= stop.target_f1:
         return "target_f1"
     if not pool.remaining:
         return "pool"
+    if trouble and getattr(stop, trouble.kind) and next_batch(pool, budget):
+        return trouble.kind
     watched = [verdict for verdict in verdicts.values() if verdict.watched]
-    if watched and all(name in verdicts for name in stop.watch):
+    if watched and all(one.can_stop for one in watched) and all(name in verdicts for name in stop.watch):
         if stop.saturation is not None and all(verdict.saturated_at is not None for verdict in watched):
             return "saturation"
         # Even the upper end must be below it: the median alone stops too early on a noisy curve.

@@ -3,6 +3,7 @@
 import argparse
 
 from spanloop.campaign import open_campaign
+from spanloop.campaign.estimates import refit_note
 from spanloop.campaign.events import announce_news
 from spanloop.core.reporting import ConsoleReporter, reporting_to
 from spanloop.ledger.lock import campaign_lock
@@ -34,5 +35,7 @@ def run(args: argparse.Namespace) -> None:
         return
     score = f", with F1 {curve.champion_point.f1:.1f}" if curve.champion_point else ""
     print(f"Round {curve.champion.number} is the champion{score}.")
+    if note := refit_note(curve):
+        print(note)
     if curve.promotion and curve.promotion.pinned:
         print("It stays so until `spanloop promote --auto`.")

@@ -21,8 +21,6 @@ def run(args: argparse.Namespace) -> None:
     with open_campaign(args.config, create=False) as campaign:
         refuse_campaign_files(campaign.config, out)
         state = campaign.started()
-    if not state.curve.points:
-        raise InputError("There is nothing to report before a round has finished. Go on with `spanloop run`.")
     from spanloop.tracking.report import draw, render
 
     out.write_text(render(state, draw(state)), "utf-8")

@@ -82,13 +82,13 @@ def _unanswerable(last: RoundStatus) -> str:
         f"{name}: F1 {score['f1_answerable']:.1f} on answerable and {score['f1_unanswerable']:.1f} on "
         f"unanswerable questions. Never answering would score {score['f1_never_answering']:.1f}."
         for name, score in last.scores.items()
-        if "f1_answerable" in score
+        if "f1_answerable" in score and name != TEST  # The champion's sentence has those of the test set.
     )
 
 
 def _verdict(name: str, verdict: SetStatus) -> str:
     if verdict.gain_per_100 is None:
-        return f"{name}: too few rounds to forecast."
+        return f"{name}: no forecast."
     line = f"{name}: 100 more labels should add {ranged(verdict.gain_per_100)}"
     if verdict.saturated_at is not None:
         return f"{line}; saturated at {counted(verdict.saturated_at, 'label')}."

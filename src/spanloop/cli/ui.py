@@ -1,4 +1,4 @@
-"""`spanloop ui`: the MLflow UI, with a link that lands on the campaign's charts."""
+"""`spanloop ui`: the MLflow UI, with a link that lands on the campaign's verdict and learning curve."""
 
 import argparse
 import socket
@@ -9,14 +9,12 @@ from spanloop.core.errors import Busy, InputError
 from spanloop.core.reporting import say
 from spanloop.ledger.lock import campaign_lock
 from spanloop.tracking import catch_up
-from spanloop.tracking.store import Store
+from spanloop.tracking.store import UI_PORT, Store
 from spanloop.tracking.ui import charts, serve
-
-PORT = 5000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--port", type=int, help=f"default: {PORT}, or a free one if that is taken")
+    parser.add_argument("--port", type=int, help=f"default: {UI_PORT}, or a free one if that is taken")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -42,7 +40,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _listen(port: int | None) -> socket.socket:
     try:
-        return socket.create_server(("127.0.0.1", PORT if port is None else port))
+        return socket.create_server(("127.0.0.1", UI_PORT if port is None else port))
     except (OSError, OverflowError):
         if port is None:
             return socket.create_server(("127.0.0.1", 0))

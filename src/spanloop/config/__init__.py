@@ -11,6 +11,7 @@ from spanloop.config.settings import (
     Sampling,
     Stop,
     Tracking,
+    current_defaults,
 )
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "Stop",
     "Tracking",
     "checked_config",
+    "current_defaults",
     "load_config",
     "merged",
 ]

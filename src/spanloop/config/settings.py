@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
+from spanloop.core.defaults import Defaults, RecipeName
 from spanloop.core.example import TEST
 from spanloop.core.languages import language_code
 from spanloop.core.price import Price
@@ -18,7 +19,7 @@ from spanloop.core.recipe import Recipe
 from spanloop.core.source import Source
 from spanloop.core.spec import OPERATIONS, EdaSettings, Operation, Training
 
-DEFAULT_MODEL = "deepset/tinyroberta-squad2"
+DEFAULT_MODEL = "deepset/roberta-base-squad2"
 MAX_HOLDOUT = 500
 
 
@@ -99,6 +100,7 @@ class Tracking(Section):
 class ModelSection(Section):
     name: str = DEFAULT_MODEL
     device: str = "auto"
+    recipe: Annotated[RecipeName, AnyCase] = "adaptive"
     epochs: Positive | None = None
     learning_rate: Positive | None = None
     max_length: Annotated[int, Field(ge=32)] | None = None
@@ -111,10 +113,14 @@ class ModelSection(Section):
             raise ValueError("must be auto, cpu, mps, cuda or cuda:N")
         return device.lower()
 
+    @property
+    def is_adaptive(self) -> bool:
+        return self.recipe == "adaptive" and self.epochs is None and self.learning_rate is None
+
 
 class Sampling(Section):
     strategy: Annotated[str, AnyCase] = "default"
-    batch: int | float | None = None  # A count, or a share of the pool.
+    batch: int | float | None = None  # A count, or a share of the pool. None: a campaign's batches grow.
     per_context: Count | None = None
     max_contexts: Count | None = None
     candidates: Count | Literal["all"] | None = None
@@ -130,6 +136,7 @@ class Sampling(Section):
         raise ValueError("must be a count such as 100, or a share of the pool such as 1.5%")
 
     def batch_size(self, pool_size: int) -> int:
+        """Count the questions of a batch where all are of one size, as in a study."""
         if self.batch is None:
             return min(max(round(0.015 * pool_size), 50), 200)
         return self.batch if isinstance(self.batch, int) else max(round(self.batch * pool_size), 1)
@@ -198,6 +205,8 @@ class Stop(Section):
     target_f1: Annotated[Positive, Field(le=100)] | None = None
     min_gain: Positive | None = None
     saturation: Annotated[Share, Field(gt=0)] | None = 0.995
+    falling: bool = True  # Stop when the last labels have made the model worse,
+    flat: bool = True  # and when it has learned nothing from many.
     watch: Names = (TEST,)
     probe: Annotated[int, Field(ge=0)] = 100  # New questions that are labelled before a campaign reopens.
 
@@ -209,12 +218,24 @@ class Stop(Section):
 
 class Champion(Section):
     promotion: Annotated[Literal["auto", "manual"], AnyCase] = "auto"
+    refit: bool = True  # At a stop, the champion is trained once more with the test labels that were bought.
 
 
 class Ray(Section):
     address: str | None = None  # None: a cluster on this machine.
     gpus: Amount = 0  # For each task.
     shards: Count = 2
+
+
+def current_defaults() -> Defaults:
+    """The defaults of a campaign that begins now."""
+    model = ModelSection()
+    return Defaults(model.name, model.recipe, Champion().refit)
+
+
+def _unless_set(section: Section, **values: Any) -> Section:
+    unset = {name: value for name, value in values.items() if name not in section.model_fields_set}
+    return section.model_copy(update=unset)
 
 
 class Config(Section):
@@ -275,6 +296,14 @@ class Config(Section):
             )
         return self
 
+    def with_defaults(self, defaults: Defaults | None) -> "Config":
+        """Fill in what the file leaves out from the defaults that a campaign began with."""
+        if defaults is None:
+            return self
+        model = _unless_set(self.model, name=defaults.model, recipe=defaults.recipe)
+        champion = _unless_set(self.champion, refit=defaults.refit)
+        return self.model_copy(update={"model": model, "champion": champion})
+
     def path(self, name: str) -> Path:
         return self.file.parent / os.path.expanduser(name)
 
@@ -294,6 +323,7 @@ class Config(Section):
         return Training(
             checkpoint=self.checkpoint(model.name),
             recipe=Recipe(model.epochs, model.learning_rate),
+            adaptive=model.is_adaptive,
             warm=model.retrain == "warm",
             max_length=model.max_length,
             eda=EdaSettings(eda.alpha, eda.n_aug, eda.operations) if eda else None,

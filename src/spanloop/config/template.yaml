@@ -19,7 +19,7 @@ model:
 
 sampling:
   strategy: default  # That is random. Or learnable, entropy, margin, difficulty, context.
-  batch: $batch  # Questions a round, or a share of the pool such as 1.5%.
+  # batch: 100  # Questions a round, or a share of the pool such as 1.5%. Left out, batches fit the budget.
 
 labels:
   source: $source  # oracle: the pool's own answers. queue or label-studio: people.

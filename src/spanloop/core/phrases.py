@@ -1,9 +1,17 @@
 """Numbers in words that users read."""
 
+from collections.abc import Iterable
+
 
 def counted(count: int, noun: str) -> str:
     """Such as "1 label" or "1,200 labels"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[str]) -> str:
+    """Such as "2, 3 and 4"."""
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def money(amount: float | None, currency: str) -> str:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 DEFAULT_EPOCHS = 2
 # For a model that is new to the task, two passes over a few hundred labels are too few steps.
 MIN_STEPS = 150
+WRONG_PASSAGE_SHARE = 1 / 6
+NO_ANSWER_ODDS = (100, 10, 1, 10_000, 0.1, 0.01)  # Of equals, the earliest is taken.
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,25 @@ class Recipe:
     overlap_tokens: int = 128  # Neighbouring windows share so many tokens, or the longest answer's.
     warm: bool = False  # The model goes on from an earlier round, and sees only some of the labels.
     replayed_per_new: int = 2  # The old labels that a warm round sees for each new one.
+    # The shares of the way from the starting weights to the trained ones, among which a round chooses.
+    blends: tuple[float, ...] = ()
+    wrong_passage_share: float = 0  # Unanswerable examples are made until they are this share of the labels.
+    no_answer_odds: tuple[float, ...] = ()  # What round 0 chooses among. See `Limits`.
+
+    def adaptive(self, hidden_size: int, labels: int) -> "Recipe":
+        """Train a checkpoint that answers questions hard, and let the round choose how much of that to keep.
+
+        Few labels get small batches, since it is the number of steps that adapts a model.
+        """
+        return replace(
+            self,
+            epochs=DEFAULT_EPOCHS,
+            learning_rate=suited_learning_rate(hidden_size, answers_questions=False),
+            batch_size=4 if labels < 600 else 8,
+            min_steps=75,
+            max_epochs=3,
+            blends=(1, 0.6, 0.3),
+        )
 
     def suited_to(self, hidden_size: int, answers_questions: bool) -> "Recipe":
         """Fill in the epochs and the learning rate for a checkpoint, where they are not given."""

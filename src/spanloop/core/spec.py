@@ -22,6 +22,7 @@ class Training:
 
     checkpoint: str  # A name on the Hub, or a folder.
     recipe: Recipe = field(default_factory=Recipe)
+    adaptive: bool = False  # Each round chooses how hard it is trained. See `Recipe.adaptive`.
     warm: bool = False  # A round goes on from the one before, where it can.
     max_length: int | None = None
     eda: EdaSettings | None = None
@@ -42,12 +43,15 @@ class Spec:
     recipe: Recipe
     eda: EdaSettings | None
     abstains: bool  # For a round without labels: may the checkpoint say that there is no answer?
+    parts: tuple[int, ...] = ()  # Further models are trained on so many of its labels, for a first forecast.
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Spec":
         """Read back what `dataclasses.asdict` gave."""
         values = dict(stored)
-        values["recipe"] = Recipe(**stored["recipe"])
+        options = {name: tuple(stored["recipe"][name]) for name in ("blends", "no_answer_odds")}
+        values["recipe"] = Recipe(**stored["recipe"] | options)
+        values["parts"] = tuple(stored["parts"])
         if eda := stored["eda"]:
             values["eda"] = EdaSettings(eda["alpha"], eda["n_aug"], tuple(eda["operations"]))
         return cls(**values)
@@ -55,7 +59,7 @@ class Spec:
 
 @dataclass(frozen=True)
 class TrainingLog:
-    """How a round's training went. A round without labels has only its device."""
+    """How a round's training went. A round without labels has only its device and its choice."""
 
     device: str
     steps: int | None = None
@@ -63,3 +67,9 @@ class TrainingLog:
     unfit: int | None = None  # Questions left out because no window holds a whole answer.
     learning_rate: float | None = None
     variants: int | None = None
+    wrong_passages: int | None = None  # The unanswerable examples that were made.
+    blend: float | None = None  # The share of its training that the model kept.
+    no_answer_odds: float | None = None  # As round 0 chose them.
+    tried: dict[str, float] | None = None  # The F1 of each option, on the questions that chose.
+    # Of a refitted model: did it pass the check against its twin? Its `promotion` says why.
+    passed: bool | None = None

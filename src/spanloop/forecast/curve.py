@@ -116,11 +116,19 @@ class LearningCurve:
     def labels_for(self, target: float, pool_size: float) -> Forecast:
         """The label count at which the expected score first reaches `target`: math.inf if beyond the pool."""
         _checked("The target score", target, 0)
+        return self._labels_reaching(np.full(DRAWS, target), pool_size)
+
+    def labels_for_gain(self, start: float, gain: float, pool_size: float) -> Forecast:
+        """The label count at which the expected score has risen by `gain` since `start` labels."""
+        return self._labels_reaching(self._draws([start])[:, 0] + gain, pool_size, start)
+
+    def _labels_reaching(self, target: Floats, pool_size: float, start: float = 0) -> Forecast:
+        """`target` has one score for each draw."""
         _checked("The pool size", pool_size, 0)
-        counts = np.geomspace(1, pool_size + 1, 200) - 1
+        counts = np.geomspace(start + 1, pool_size + 1, 200) - 1
         counts[-1] = pool_size
         scores = self._draws(counts)
-        reached = scores >= target
+        reached = scores >= target[:, None]
         after = reached.argmax(axis=1)
         before = np.maximum(after - 1, 0)
         low, high = scores[np.arange(DRAWS), before], scores[np.arange(DRAWS), after]

@@ -1,11 +1,11 @@
 """From the user's settings to a round's spec, and the seeds of its random steps."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
 from spanloop.augment import recommended
-from spanloop.core.example import Example, short_hash
+from spanloop.core.example import short_hash
+from spanloop.core.recipe import NO_ANSWER_ODDS, WRONG_PASSAGE_SHARE
 from spanloop.core.spec import EdaSettings, Spec, Training
 from spanloop.reader.cache import StartingModel
 
@@ -22,11 +22,17 @@ def round_spec(
     seed: int,
     labels: int,
     warm: bool,
-    test: Sequence[Example],
 ) -> Spec:
     """Fill in every default, for a round on so many labels. A `warm` one has a parent."""
     reader = start.reader
-    recipe = training.recipe.suited_to(reader.model.config.hidden_size, reader.answers_questions or warm)
+    recipe, hidden_size = training.recipe, reader.model.config.hidden_size
+    if not labels:
+        recipe = replace(recipe, no_answer_odds=NO_ANSWER_ODDS)
+    elif reader.answers_questions:
+        recipe = replace(recipe, wrong_passage_share=WRONG_PASSAGE_SHARE)
+        if training.adaptive:
+            recipe = recipe.adaptive(hidden_size, labels)
+    recipe = recipe.suited_to(hidden_size, reader.answers_questions or warm)
     return Spec(
         checkpoint=training.checkpoint,
         revision=start.revision,
@@ -35,8 +41,7 @@ def round_spec(
         seed=seed,
         recipe=replace(recipe, warm=warm),
         eda=_filled_in(training.eda, labels) if training.eda else None,
-        # With no training labels to go by, the test set says whether "no answer" is an option.
-        abstains=not labels and any(not example.gold_texts for example in test),
+        abstains=not labels,
     )
 
 

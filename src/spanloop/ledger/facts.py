@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 from sqlalchemy import delete, insert, select
 
+from spanloop.core.defaults import Defaults
 from spanloop.ledger.database import Transaction
 from spanloop.ledger.schema import facts
 
@@ -60,6 +61,7 @@ class Facts(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     uid: str = ""  # Tells the campaign from others of its name. Empty before the first run.
+    defaults: Defaults | None = None  # Of the release that first ran it.
     files: str | None = None  # A digest of the data files as they were last taken in.
     sets: dict[str, FileSet] = {}
     pool_at_start: int = 0

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, fields
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import delete, insert, select, update
 
@@ -14,6 +14,10 @@ from spanloop.ledger.schema import evaluations, rounds
 
 # A question's key, as text -> the answer and its confidence.
 Predictions = dict[str, tuple[str, float]]
+# A part is trained on some of a round's labels, for the forecast. A refit is trained on the test labels too.
+Role = Literal["round", "part", "refit"]
+# Stands for a set's identity, for the answers to the questions that chose a round's settings.
+CHOICE = "choice"
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class Round:
     training: TrainingLog | None  # None until it is trained.
     seconds: float  # Of compute.
     promotion: str | None  # Why it did or did not become the champion.
+    role: Role = "round"
+    of_round: int | None = None  # The round that a part is taken from, or that a refit is the twin of.
 
 
 @dataclass(frozen=True)
@@ -63,6 +69,8 @@ def open_round(
     settings: dict[str, Any],
     fingerprints: dict[str, str],
     parent_id: int | None = None,
+    role: Role = "round",
+    of_round: int | None = None,
 ) -> int:
     """Record a round before it trains. Its labels are trained on in the order of `label_ids`."""
     # A round that never got a model, because its settings were then changed, is of no further use.
@@ -78,6 +86,8 @@ def open_round(
         label_ids=list(label_ids),
         basis=basis(label_ids),
         parent_id=parent_id,
+        role=role,
+        of_round=of_round,
         opened_at=time.time(),
         seconds=0,
     )
@@ -100,6 +110,10 @@ def save_training(db: Transaction, round_id: int, training: TrainingLog) -> None
 
 def save_promotion(db: Transaction, round_id: int, reason: str) -> None:
     db.execute(update(rounds).where(rounds.c.id == round_id).values(promotion=reason))
+
+
+def save_fingerprints(db: Transaction, round_id: int, fingerprints: dict[str, str]) -> None:
+    db.execute(update(rounds).where(rounds.c.id == round_id).values(fingerprints=fingerprints))
 
 
 def add_seconds(db: Transaction, round_id: int, seconds: float) -> None:
@@ -135,6 +149,15 @@ def save_evaluation(
         db.execute(
             insert(evaluations).values(round_id=round_id, identity=identity, predictions=answers, **row)
         )
+
+
+def save_choice_answers(db: Transaction, round_id: int, answers: Predictions) -> None:
+    """Store the answers that a round is scored by, for the questions that helped to choose its settings."""
+    save_evaluation(db, round_id, CHOICE, "", Score({}, []), answers)
+
+
+def choice_answers(db: Transaction, round_id: int) -> Predictions:
+    return dict(db.scalar(select(evaluations.c.predictions).where(*_evaluation(round_id, CHOICE))) or {})
 
 
 def keep_evaluations(db: Transaction, round_id: int, identities: Sequence[str]) -> None:

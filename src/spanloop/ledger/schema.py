@@ -18,7 +18,7 @@ from sqlalchemy import (
 
 from spanloop.ledger.text import Text
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData(
     naming_convention={
@@ -191,6 +191,8 @@ rounds = _table(
     _required("seconds", Double),  # Of compute.
     Column("promotion", Text),  # Why it did or did not become the champion.
     Column("spec", JSON),  # All that rebuilds its model from its labels. Every round has one.
+    Column("role", Text, nullable=False, server_default="round"),  # round, part or refit
+    Column("of_round", Integer),  # The round that a part is taken from, or that a refit is the twin of.
 )
 
 # A round's answers to one test set, and their scores against the labels of `version`.

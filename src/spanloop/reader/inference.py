@@ -1,6 +1,7 @@
 """Answer questions: run their windows through the model, join them and decode."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -8,19 +9,18 @@ import torch
 
 from spanloop.core.errors import SpanloopError
 from spanloop.core.example import Question
-from spanloop.core.prediction import Prediction, Span
+from spanloop.core.prediction import TOP_SPANS, Prediction, Span
 from spanloop.core.reporting import Progress, no_progress
 from spanloop.reader.decoding import decode
 from spanloop.reader.device import to_device
 from spanloop.reader.kernels import onednn_linears
-from spanloop.reader.model import Forward, Reader
+from spanloop.reader.model import Forward, Limits, Reader
 from spanloop.reader.tidying import tidy
 from spanloop.reader.windows import Context, Window
 
 CPU_BATCH_TOKENS = 1024  # Activations stay in the cache.
 GPU_BATCH_TOKENS = 1 << 16  # Where the memory allows it.
 DECODE_TOKENS = 1 << 19
-TOP_SPANS = 3
 
 
 def predict(
@@ -139,12 +139,13 @@ def _decode(
     decoded = decode(logits[places_], edges_, null, reader.limits.max_answer)
     columns = (decoded.first, decoded.last, decoded.probability, decoded.no_answer, decoded.entropy)
     return [
-        _prediction(context, *values)
+        _prediction(reader.limits, context, *values)
         for (context, _, _), *values in zip(rows, *(column.tolist() for column in columns), strict=True)
     ]
 
 
 def _prediction(
+    limits: Limits,
     context: Context,
     firsts: list[int],
     lasts: list[int],
@@ -158,9 +159,10 @@ def _prediction(
             start, end = int(context.offsets[first, 0]), int(context.offsets[last, 1])
             if edges := tidy(context.text, start, end):
                 distinct.setdefault(edges, probability)  # The likeliest comes first.
-    spans = [Span("", 0, no_answer)] if no_answer > 0 else []
-    spans += [Span(context.text[start:end], start, p) for (start, end), p in distinct.items()]
-    if not spans:  # The tokenizer kept nothing of the context, or the model points only at punctuation.
-        return Prediction((Span("", 0, 0.0),), entropy if any(probabilities) else 0.0, len(context.ids))
-    spans.sort(key=lambda span: -span.probability)
-    return Prediction(tuple(spans[:TOP_SPANS]), entropy, len(context.ids))
+    spans = [Span(context.text[start:end], start, p) for (start, end), p in distinct.items()]
+    if not any(probabilities):  # The tokenizer kept nothing of the context.
+        entropy = 0.0
+    prediction = Prediction(tuple(spans[:TOP_SPANS]), entropy, len(context.ids), no_answer)
+    if limits.abstains:
+        return prediction.abstaining_at(limits.no_answer_odds)
+    return prediction if spans else replace(prediction, spans=(Span("", 0, 0.0),))

@@ -20,6 +20,7 @@ from spanloop.reader.device import choose_device, half_precision, release_memory
 from spanloop.reader.windows import Window, Windower
 
 DEFAULT_MAX_LENGTH = 384
+SURE_ODDS = 100  # Where no label shows that questions can be unanswerable, a model abstains only when sure.
 # Packed batches are filled up to a multiple of this, so that a few CPU kernels or CUDA graphs serve them all.
 TOKEN_MULTIPLE = {"cpu": 64, "cuda": 256}
 
@@ -31,6 +32,7 @@ class Limits:
     max_answer: int = Recipe.answer_tokens  # Tokens.
     overlap: int = Recipe.overlap_tokens  # Tokens that neighbouring windows share.
     abstains: bool = False  # May it say that the context has no answer?
+    no_answer_odds: float = 1  # It does where that is so many times as likely as its best span.
 
     def widened_by(self, other: "Limits") -> "Limits":
         """The limits that allow all that either of the two allows."""
@@ -38,6 +40,7 @@ class Limits:
             max(self.max_answer, other.max_answer),
             max(self.overlap, other.overlap),
             self.abstains or other.abstains,
+            min((one.no_answer_odds for one in (self, other) if one.abstains), default=1),
         )
 
 
@@ -71,9 +74,12 @@ class Reader:
 
         self.model = model.to(device).eval()
         self.device = device
-        self.limits = Limits(**saved)
-        self.has_saved_limits = bool(saved)
         self.answers_questions = answers_questions(config)
+        self.has_saved_limits = bool(saved)
+        if self.answers_questions and not saved:
+            self.limits = Limits(abstains=True, no_answer_odds=SURE_ODDS)
+        else:
+            self.limits = Limits(**saved)
         self.windower = Windower(tokenizer, max_length or min(saved_length, self._longest))
         self._padded_attention = config._attn_implementation
 

@@ -1,4 +1,4 @@
-"""How fast each of a model's weights learns, and their average over training."""
+"""How fast each of a model's weights learns, their average over training, and blends with their start."""
 
 import re
 from collections import defaultdict
@@ -47,3 +47,21 @@ class Average:
     def apply(self) -> None:
         for weight, mean in zip(self._weights, self._means, strict=True):
             weight.copy_(mean)
+
+
+class Blend:
+    """Sets a model's weights to a point between what they are now and what training will make of them."""
+
+    def __init__(self, model: Any) -> None:
+        self._weights = [weight.detach() for weight in model.parameters()]
+        self._start = self._copy()
+        self._trained: list[torch.Tensor] = []
+
+    def apply(self, share: float) -> None:
+        """Keep this share of the training. The first call takes the weights that it finds as trained."""
+        self._trained = self._trained or self._copy()
+        for weight, start, trained in zip(self._weights, self._start, self._trained, strict=True):
+            weight.copy_(torch.lerp(start, trained, float(share)))
+
+    def _copy(self) -> list[torch.Tensor]:
+        return [weight.to("cpu", copy=True) for weight in self._weights]  # A card's memory is scarcer.

@@ -45,7 +45,7 @@ class Model:
 
 def load_champion(campaign: OpenCampaign, reporter: Reporter) -> Model:
     curve = campaign.state().curve
-    champion = curve.champion
+    champion = curve.served
     if champion is None and curve.proposed_point:
         raise InputError(f"There is no champion. {proposal(curve)}")
     if curve.has_retired_champion:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.decision import decide
+from spanloop.campaign.estimates import both_kinds
 from spanloop.campaign.next_step import Purchase, Step, next_purchase, next_step
 from spanloop.campaign.state import State
 from spanloop.core.example import TEST
@@ -15,21 +16,24 @@ from spanloop.core.reporting import say
 class Plan:
     """What the loop does in its next pass."""
 
+    round_line: str | None = None  # How the round went that has just finished. It quotes no data.
     stop: bool = False  # A stop rule holds, or people are at work on a batch.
     buy: Purchase | None = None  # None: there is still something to learn from what is bought.
+    refit: bool = False  # Nothing more will be bought, and the champion is to learn from the test labels.
 
 
 def check_saturation(campaign: OpenCampaign, finished_round: int | None) -> Plan:
     """Apply the stop rules, and plan the next pass. If a round has just finished, say how it went."""
     state = campaign.state()
-    if finished_round is not None:
-        say(_round_line(state))
-    step = next_step(state)
-    if step in (Step.STOP, Step.WAIT):
-        return Plan(stop=True)
-    if step in (Step.SAMPLE, Step.REQUEST_LABELS):
-        return Plan(buy=next_purchase(state))
-    return Plan()
+    line, step = None if finished_round is None else _round_line(state), next_step(state)
+    if line:
+        say(line)
+    return Plan(
+        round_line=line,
+        stop=step in (Step.STOP, Step.WAIT),
+        buy=next_purchase(state) if step in (Step.SAMPLE, Step.REQUEST_LABELS) else None,
+        refit=step is Step.REFIT,
+    )
 
 
 def _round_line(state: State) -> str:
@@ -40,6 +44,10 @@ def _round_line(state: State) -> str:
     cost = "" if point.cost.total is None else f", {money(point.cost.total, state.config.labels.currency)}"
     took = duration(point.round.seconds)
     line = f"Round {point.round.number}: {point.labels:,} labels{cost}, {scores}, in {took}."
+    if kinds := both_kinds(test):
+        line += f" {kinds}"
+    if point.round.training and (point.round.training.blend or 1) < 1:
+        line += f" It keeps {point.round.training.blend:.0%} of its training, which scored best."
     if state.curve.champion != point.round:
         line += f" {point.round.promotion}"
     return line if decision.rule else f"{line} {decision.sentence}"  # A run ends by saying why it stopped.

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from spanloop.campaign import OpenCampaign
+from spanloop.campaign.batch_size import nested_parts
 from spanloop.campaign.next_step import round_is_due
 from spanloop.campaign.state import State
-from spanloop.core.example import TEST, Example
+from spanloop.core.example import Example
 from spanloop.learner.examples import eda_variants
 from spanloop.learner.specs import round_spec, step_seed
 from spanloop.ledger import rounds
 from spanloop.steps.held_out import hold_test_data
-from spanloop.steps.models import starting_model, train_round, training_examples
+from spanloop.steps.models import as_stored, starting_model, train_round, training_examples
 
 
 class Variants:
@@ -49,8 +50,10 @@ def open_round(campaign: OpenCampaign) -> int | None:
             seed=step_seed(config.seed, "train", len(state.labels.training_batches)),
             labels=labels,
             warm=parent_id is not None,
-            test=curve.sets[TEST].examples(db) if is_round_zero else (),
         )
+        # Its later rounds would give a curve of their own, but batches that grow leave few of them.
+        if config.sampling.batch is None and not any(0 < point.labels < labels for point in curve.points):
+            spec = replace(spec, parts=nested_parts(labels) if parent_id is None else ())
         return rounds.open_round(
             db,
             label_ids,
@@ -82,7 +85,8 @@ def fine_tune(campaign: OpenCampaign, round_id: int, variants: Variants | None =
     """Train a round's model unless that is done, and note how it went."""
     round_, began = campaign.state().curve.round(round_id), time.monotonic()
     if round_.training is None:
-        log = train_round(campaign, round_, variants.examples if variants else None)
+        fitted = train_round(campaign, round_, variants.examples if variants else None)
         with campaign.ledger.write() as db:
-            rounds.save_training(db, round_id, log)
+            rounds.save_training(db, round_id, fitted.log)
+            rounds.save_choice_answers(db, round_id, as_stored(fitted.answers))
             rounds.add_seconds(db, round_id, time.monotonic() - began)

@@ -23,10 +23,9 @@ def hold_test_data(campaign: OpenCampaign) -> None:
         if not state.split_is_stale:
             return
         bought, questions_only = _bought_test_data(db, state)
-        tests = [example for name in state.facts.sets for example in given_sets.all_so_far(db, name)]
         held = overlapping_test_data(
             by,
-            [*tests, *bought.values()],
+            [*_given_test_data(db, state), *bought.values()],
             pool.passages(db),
             partial(pool.on_passages, db),
             list(questions_only.values()),
@@ -48,6 +47,20 @@ def hold_test_data(campaign: OpenCampaign) -> None:
         say(f"{counted(len(released), 'question')} may be trained on again, as no test set overlaps them.")
     if lost := (held - held_before - bought.keys() - questions_only.keys()) & state.labels.training.keys():
         say(f"{counted(len(lost), 'training label')} now overlap a test set, and will not be trained on.")
+
+
+def overlapping_file_sets(db: Transaction, state: State) -> set[int]:
+    """Find the ids of the pool's questions that overlap a test or unseen set from a file."""
+    tests = _given_test_data(db, state)
+    if not tests:
+        return set()
+    return overlapping_test_data(
+        state.config.holdout.by, tests, pool.passages(db), partial(pool.on_passages, db)
+    )
+
+
+def _given_test_data(db: Transaction, state: State) -> list[Example]:
+    return [example for name in state.facts.sets for example in given_sets.all_so_far(db, name)]
 
 
 def _bought_test_data(db: Transaction, state: State) -> tuple[dict[int, Example], dict[int, Example]]:

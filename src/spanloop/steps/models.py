@@ -1,6 +1,6 @@
 """A round's model: from memory, from its folder, or trained from what the ledger recorded."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 from spanloop.campaign import OpenCampaign, checkpoints
 from spanloop.campaign.evaluation_sets import EvaluationSet, score
 from spanloop.core.errors import SpanloopError
-from spanloop.core.example import Example, Question, question_key
+from spanloop.core.example import TEST, Example, Question, question_key
 from spanloop.core.label import by_question, labelled
 from spanloop.core.phrases import counted
 from spanloop.core.prediction import Prediction
 from spanloop.core.reporting import progress_bar, say, warn
-from spanloop.core.spec import TrainingLog
+from spanloop.learner.choice import Validation
 from spanloop.learner.examples import with_replay
 from spanloop.ledger import facts, labels, pool, rounds
 from spanloop.ledger.facts import Facts
-from spanloop.ledger.rounds import Round, Score
+from spanloop.ledger.rounds import Predictions, Role, Round, Score
 from spanloop.reader.cache import StartingModel
 
 if TYPE_CHECKING:
@@ -45,35 +45,67 @@ def training_examples(campaign: OpenCampaign, round_: Round) -> list[Example]:
     return with_replay(list(examples.values()), learned, round_.spec.recipe, round_.spec.seed)
 
 
-def train_round(
-    campaign: OpenCampaign, round_: Round, variants: Sequence[Example] | None = None
-) -> TrainingLog:
+def open_relative(
+    campaign: OpenCampaign,
+    round_: Round,
+    role: Role,
+    label_ids: Sequence[int],
+    labels: int,
+    fingerprints: dict[str, str],
+) -> Round:
+    """Record a model that is trained as a finished round was, and with its blend, but on other labels."""
+    assert round_.training
+    blends = (round_.training.blend,) if round_.training.blend else ()
+    with campaign.ledger.write() as db:
+        new_id = rounds.open_round(
+            db,
+            label_ids,
+            curve=round_.curve,
+            number=round_.number,
+            labels=labels,
+            spec=replace(round_.spec, recipe=replace(round_.spec.recipe, blends=blends), parts=()),
+            settings=round_.settings,
+            fingerprints=fingerprints,
+            parent_id=round_.id if round_.parent_id else None,  # A warm round's refit goes on from it.
+            role=role,
+            of_round=round_.id,
+        )
+        return next(new for new in rounds.all_rounds(db) if new.id == new_id)
+
+
+def train_round(campaign: OpenCampaign, round_: Round, variants: Sequence[Example] | None = None) -> "Fitted":
     """Fit a round's model and save it. It stays in memory for the steps that follow."""
-    fitted = _fit_round(campaign, round_, variants)
+    fitted = fit_round(campaign, round_, variants)
     checkpoints.write(checkpoints.folder(campaign.config, round_), fitted.reader.save)
-    return fitted.log
+    return fitted
 
 
-def _fit_round(campaign: OpenCampaign, round_: Round, variants: Sequence[Example] | None = None) -> "Fitted":
-    parent = None
+def fit_round(campaign: OpenCampaign, round_: Round, variants: Sequence[Example] | None = None) -> "Fitted":
+    """Fit a round's model, and hold it in memory."""
+    curve, parent, validation = campaign.state().curve, None, None
     if round_.parent_id:
-        parent = take_reader(campaign, campaign.state().curve.round(round_.parent_id))
+        parent = take_reader(campaign, curve.round(round_.parent_id))
+    if round_.role == "round" and TEST in curve.sets:
+        with campaign.ledger.read() as db:
+            validation = Validation(curve.sets[TEST].examples(db), campaign.config.language)
     campaign.readers.drop_trained()
 
     from spanloop.learner.fit import fit
 
     config = campaign.config
-    with progress_bar(f"Round {round_.number}: training") as progress:
+    with progress_bar(f"{title(round_)}: training") as progress:
         fitted = fit(
             replace(round_.spec, checkpoint=config.checkpoint(round_.spec.checkpoint)),
             training_examples(campaign, round_),
+            validation=validation,
+            earlier=round_.training,
             device=config.model.device,
             cache=campaign.readers,
             parent=parent,
             variants=variants,
             progress=progress,
         )
-    if fitted.log.unfit:
+    if fitted.log.unfit and round_.role != "part":
         say(f"Left out {counted(fitted.log.unfit, 'answer')} too long for a window of model.max_length.")
     campaign.readers.keep(checkpoints.folder(config, round_), fitted.reader)
     return fitted
@@ -84,18 +116,20 @@ def saved_folder(campaign: OpenCampaign, round_: Round) -> Path:
     folder = checkpoints.folder(campaign.config, round_)
     if not checkpoints.is_whole(folder):
         say(f"The model of round {round_.number} is missing or damaged; training it again from the ledger.")
-        fitted = _fit_round(campaign, round_)
-        _score_again(campaign, round_)  # First, so that no kill leaves new weights with the old ones' score.
+        fitted = fit_round(campaign, round_)
+        # First, so that no kill leaves new weights with the old ones' score.
+        _score_again(campaign, round_, as_stored(fitted.answers))
         checkpoints.write(folder, fitted.reader.save)
     return folder
 
 
-def _score_again(campaign: OpenCampaign, round_: Round) -> None:
+def _score_again(campaign: OpenCampaign, round_: Round, choice_answers: Predictions) -> None:
     """Give a rebuilt model scores of its own. On another machine or on a GPU it gets other weights."""
     curve = campaign.state().curve
     before = curve.scores.get(round_.id, {})
     with campaign.ledger.write() as db:  # A set that comes back must not find the old weights' answers.
         rounds.keep_evaluations(db, round_.id, [test_set.identity for test_set in curve.sets.values()])
+        rounds.save_choice_answers(db, round_.id, choice_answers)
     if answer_sets(campaign, round_, [curve.sets[name] for name in before]) != before and curve.promotion:
         with campaign.ledger.write() as db:  # The champion is to be chosen again.
             facts.update(db, Facts(champion=replace(curve.promotion, scores="")))
@@ -103,20 +137,35 @@ def _score_again(campaign: OpenCampaign, round_: Round) -> None:
 
 def answer_sets(campaign: OpenCampaign, round_: Round, sets: Sequence[EvaluationSet]) -> dict[str, Score]:
     """Have a round's model answer these sets, and keep its answers with their scores."""
-    reader, results = reader_of(campaign, round_), []
-    for test_set in sets:
-        with campaign.ledger.read() as db:
-            questions, examples = test_set.questions(db), test_set.examples(db)
-        predictions = answer(reader, questions, f"Round {round_.number}: evaluating on {test_set.name}")
-        answers = {
-            str(question_key(question)): (prediction.text, prediction.confidence)
-            for question, prediction in zip(questions, predictions, strict=True)
-        }
-        results.append((test_set, score(examples, answers, campaign.config.language), answers))
+    results = [(test_set, *answer_set(campaign, round_, test_set)) for test_set in sets]
     with campaign.ledger.write() as db:
         for test_set, found, answers in results:
             rounds.save_evaluation(db, round_.id, test_set.identity, test_set.version, found, answers)
     return {test_set.name: found for test_set, found, _ in results}
+
+
+def answer_set(campaign: OpenCampaign, round_: Round, test_set: EvaluationSet) -> tuple[Score, Predictions]:
+    """Answer and score a set. Questions that chose the model's settings keep their fair answers."""
+    reader = reader_of(campaign, round_)
+    with campaign.ledger.read() as db:
+        questions, examples = test_set.questions(db), test_set.examples(db)
+        fair = rounds.choice_answers(db, round_.id)
+    keys = [str(question_key(question)) for question in questions]
+    rest = [question for key, question in zip(keys, questions, strict=True) if key not in fair]
+    predictions = answer(reader, rest, f"{title(round_)}: evaluating on {test_set.name}") if rest else []
+    answers = {key: fair[key] for key in keys if key in fair}
+    answers |= as_stored(dict(zip(rest, predictions, strict=True)))
+    return score(examples, answers, campaign.config.language), answers
+
+
+def as_stored(answers: Mapping[Question, Prediction]) -> Predictions:
+    return {str(question_key(question)): (one.text, one.confidence) for question, one in answers.items()}
+
+
+def title(round_: Round) -> str:
+    """Name a round's model in a progress bar."""
+    roles = {"round": "", "part": f" on {counted(round_.labels, 'label')}", "refit": " with the test labels"}
+    return f"Round {round_.number}{roles[round_.role]}"
 
 
 def reader_of(campaign: OpenCampaign, round_: Round) -> "Reader":
@@ -139,10 +188,10 @@ def take_reader(campaign: OpenCampaign, round_: Round) -> "Reader":
 
 
 def restore_champion(campaign: OpenCampaign) -> None:
-    """Put the champion's weights on this disk for the registry. A failure must not end the campaign."""
-    if champion := campaign.state().curve.champion:
+    """Put the served model's weights on this disk for the registry. A failure must not end the campaign."""
+    if served := campaign.state().curve.served:
         try:
-            saved_folder(campaign, champion)
+            saved_folder(campaign, served)
         except SpanloopError as error:
             warn(f"The registry lacks the champion. {error}")
 

@@ -10,10 +10,11 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+import py3langid
 import yaml
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
-from spanloop.config import DEFAULT_MODEL, FILE_NAME, Config, Sampling, checked_config, merged
+from spanloop.config import DEFAULT_MODEL, FILE_NAME, Config, checked_config, merged
 from spanloop.core.errors import InputError
 from spanloop.core.example import Example, passage_key
 from spanloop.core.phrases import counted
@@ -23,7 +24,8 @@ from spanloop.data import Report, is_path, iter_examples, read_examples, write_e
 from spanloop.learner.sets import NO_GOLD, read_data, read_existing, read_given_sets
 from spanloop.sampling import load_strategy
 
-MULTILINGUAL_MODEL = "FacebookAI/xlm-roberta-base"
+MULTILINGUAL_MODEL = "deepset/xlm-roberta-base-squad2"
+LANGUAGE_SAMPLE = 200  # Contexts, spread over the data.
 READING_OPTIONS = ("columns", "contexts", "on_invalid")
 
 
@@ -34,21 +36,17 @@ class Survey:
     questions: int
     labelled: int
     contexts: int
-    other_script: int  # Contexts that are mostly not in Latin letters.
+    is_english: bool
 
     @classmethod
     def of(cls, examples: Iterable[Example]) -> "Survey":
-        questions = labelled = other_script = 0
-        passages = set()
+        questions = labelled = 0
+        openings: dict[int, str] = {}  # Of each passage, with a question on it.
         for example in examples:
             questions += 1
             labelled += example.answers is not None
-            if (key := passage_key(example.context)) not in passages:
-                passages.add(key)
-                # Past Latin and its accents, an English model reads little but unknown tokens.
-                letters = [letter for letter in example.context[:200] if letter.isalpha()]
-                other_script += 2 * sum(letter > "\u024f" for letter in letters) > len(letters)
-        return cls(questions, labelled, len(passages), other_script)
+            openings.setdefault(passage_key(example.context), f"{example.question} {example.context[:200]}")
+        return cls(questions, labelled, len(openings), _is_english(list(openings.values())))
 
     @property
     def label_source(self) -> str:
@@ -56,10 +54,16 @@ class Survey:
 
     @property
     def model(self) -> str:
-        return MULTILINGUAL_MODEL if 2 * self.other_script > self.contexts else DEFAULT_MODEL
+        return DEFAULT_MODEL if self.is_english else MULTILINGUAL_MODEL
 
     def holdout_by(self, has_test_file: bool) -> str:
         return "context" if has_test_file or self.contexts >= 5 else "question"
+
+
+def _is_english(texts: Sequence[str]) -> bool:
+    """Are most of the texts English? A few of them decide."""
+    sample = texts[:: len(texts) // LANGUAGE_SAMPLE + 1]
+    return 2 * sum(py3langid.classify(text)[0] == "en" for text in sample) >= len(sample)
 
 
 def write_template(file: Path, source: Source, test_path: str | None) -> Survey:
@@ -91,7 +95,6 @@ def write_template(file: Path, source: Source, test_path: str | None) -> Survey:
         test=test_line,
         by=pool.holdout_by(bool(test_path)),
         model=pool.model,
-        batch=Sampling().batch_size(pool.questions),
         source=pool.label_source,
         existing=_yaml(short) if 0 < pool.labelled < pool.questions else "labelled.csv",
         max_labels=min(1000, pool.questions),

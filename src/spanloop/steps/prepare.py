@@ -5,6 +5,7 @@ from collections import defaultdict
 from spanloop.augment import needs_wordnet, require_wordnet
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.next_step import is_idle
+from spanloop.config import current_defaults
 from spanloop.core.reporting import progress_bar, say, warn
 from spanloop.ledger import batches, facts, labels, prices
 from spanloop.ledger.facts import Facts
@@ -20,7 +21,7 @@ def take_in(campaign: OpenCampaign) -> None:
         take_in_files(campaign)
     with campaign.ledger.write() as db:
         prices.record(db, campaign.config.labels.price)
-        facts.update(db, Facts(fault=None))
+        facts.update(db, Facts(fault=None, defaults=facts.read(db).defaults or current_defaults()))
     hold_test_data(campaign)
     _lower_overlap(campaign)
 

@@ -1,12 +1,16 @@
 """Make the ledger name the champion: the one that the scores call for, or the one that the user names."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from spanloop.campaign import OpenCampaign, checkpoints
 from spanloop.campaign.champion import Choice, choose_champion
-from spanloop.campaign.curve import CurveState
+from spanloop.campaign.curve import CurveState, Point
+from spanloop.campaign.kinds import KindScores, kind_scores
 from spanloop.campaign.next_step import champion_is_stale
 from spanloop.core.errors import InputError
+from spanloop.core.example import TEST
 from spanloop.core.reporting import warn
 from spanloop.ledger import facts, rounds
 from spanloop.ledger.facts import Facts, Promotion
@@ -19,7 +23,10 @@ def promote(campaign: OpenCampaign) -> None:
     curve = campaign.state().curve
     if not champion_is_stale(curve):
         return
-    choice, before = choose_champion(curve.candidates), curve.promotion or Promotion(None, "")
+    choice, before = (
+        choose_champion(curve.candidates, _by_kind(campaign, curve)),
+        curve.promotion or Promotion(None, ""),
+    )
     best = choice.champion.round.id
     if before.pinned and curve.champion is None:
         warn(
@@ -41,8 +48,18 @@ def promote(campaign: OpenCampaign) -> None:
         for round_id, reason in (_reasons_to_wait(curve, choice) if is_held else choice.reasons).items():
             rounds.save_promotion(db, round_id, reason)
         facts.update(db, Facts(champion=promotion))
-    kept = (promotion.round_id, promotion.previous, promotion.proposed)
-    checkpoints.keep_only(campaign.config, [curve.latest, *(r for r in curve.rounds if r.id in kept)])
+    delete_spare_models(campaign)
+
+
+def delete_spare_models(campaign: OpenCampaign) -> None:
+    """Keep the latest model, the champion and the one before it with their refits, and one that waits."""
+    curve = campaign.state().curve
+    promotion = curve.promotion or Promotion(None, "")
+    ids = (promotion.round_id, promotion.previous, promotion.proposed)
+    last_refits = {refit.of_round: refit for refit in curve.refits if refit.of_round in ids}
+    passed = [refit for refit in last_refits.values() if refit.training and refit.training.passed]
+    kept = [curve.latest, *(round_ for round_ in curve.rounds if round_.id in ids), *passed]
+    checkpoints.keep_only(campaign.config, [r for r in kept if r and r.id not in curve.learned_erased])
 
 
 def pin(campaign: OpenCampaign, number: int) -> None:
@@ -68,6 +85,21 @@ def unpin(campaign: OpenCampaign) -> None:
         with campaign.ledger.write() as db:
             facts.update(db, Facts(champion=replace(curve.promotion, scores="", pinned=False)))
     promote(campaign)
+
+
+def _by_kind(campaign: OpenCampaign, curve: CurveState) -> Callable[[Point], KindScores]:
+    """Make a function that scores a round on each kind of test question."""
+    test_set = curve.sets[TEST]
+    with campaign.ledger.read() as db:
+        examples = test_set.examples(db)
+
+    @cache
+    def of_round(round_id: int) -> KindScores:
+        with campaign.ledger.read() as db:
+            predictions = rounds.predictions(db, round_id, test_set.identity)
+        return kind_scores(examples, predictions, campaign.config.language)
+
+    return lambda point: of_round(point.round.id)
 
 
 def _handed_over(before: Promotion, round_id: int) -> Promotion:

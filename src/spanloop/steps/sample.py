@@ -78,7 +78,7 @@ def open_test_batch(campaign: OpenCampaign, state: State, size: int) -> int:
             f"Raise stop.{state.budget.room.limit}, or lower holdout.size{or_overlap}."
         )
     if chosen:
-        price = state.budget.quote(len(chosen) + campaign.config.labels.second_opinions(len(chosen)))
+        price = state.budget.quote(len(chosen))
         error = 1.96 * F1_SPREAD / (len(chosen) + (test_set.size if test_set else 0)) ** 0.5
         say(
             f"The test set is labelled first: {counted(len(chosen), 'question')} ({price}). "

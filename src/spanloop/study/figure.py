@@ -9,16 +9,16 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from spanloop.core.colours import COLOURS
 from spanloop.study.comparison import Comparison
 from spanloop.study.curves import Interval
 
-# Okabe and Ito's colours, which most colour-blind readers tell apart. The baseline is grey.
-COLOURS = ("#555555", "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9")
+BASELINE_COLOUR = "#555555"
 MOST_COLUMNS = 3  # With more, the text is too small to read at the width of a page.
 
 
 def colour(place: int) -> str:
-    return COLOURS[place % len(COLOURS)]
+    return COLOURS[(place - 1) % len(COLOURS)] if place else BASELINE_COLOUR
 
 
 @rc_context({"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False})

@@ -9,6 +9,7 @@ from spanloop.core.example import TEST, Example, Question
 from spanloop.core.prediction import Prediction
 from spanloop.core.reporting import progress_bar
 from spanloop.core.spec import Spec
+from spanloop.learner.choice import Validation
 from spanloop.learner.examples import with_replay
 from spanloop.learner.fit import fit
 from spanloop.learner.specs import round_spec, step_seed
@@ -35,6 +36,7 @@ class ArmModel:
         self.batches: list[list[int]] = []  # Places in the pool. The simulation appends to it.
         self._arm, self._data, self._seed, self._title, self._shared = arm, data, seed, title, shared
         self._reader: Reader | None = None
+        self._fair_answers: dict[Question, Prediction] = {}  # To the questions that chose its settings.
         self._learned = 0  # Of the batches.
 
     def start(self) -> StartingModel:
@@ -49,9 +51,12 @@ class ArmModel:
         """Score every question of each test set."""
         reader, scores = self._trained(), {}
         for test, examples in self._data.tests.items():
+            questions = [example.without_answers() for example in examples]
+            rest = [question for question in questions if question not in self._fair_answers]
             with progress_bar(f"{self._title}: scoring on {test}") as progress:
-                predictions = predict(reader, [one.without_answers() for one in examples], progress=progress)
-            answers = [one.text for one in predictions]
+                predictions = dict(zip(rest, predict(reader, rest, progress=progress), strict=True))
+            predictions |= self._fair_answers
+            answers = [predictions[question].text for question in questions]
             scores[test] = question_scores(examples, answers, self._data.language)[:, 1].round(4).tolist()
         return scores
 
@@ -93,12 +98,13 @@ class ArmModel:
             fitted = fit(
                 spec,
                 examples,
+                validation=Validation(self._data.tests[TEST], self._data.language),
                 device=self._arm.device,
                 cache=self._shared.cache,
                 parent=self._reader,
                 progress=progress,
             )
-        self._reader, self._learned = fitted.reader, batches
+        self._reader, self._fair_answers, self._learned = fitted.reader, fitted.answers, batches
 
     def _spec(self, batches: int, warm: bool) -> Spec:
         return round_spec(
@@ -107,7 +113,6 @@ class ArmModel:
             seed=step_seed(self._seed, "train", batches),
             labels=sum(map(len, self.batches[:batches])),
             warm=warm,
-            test=self._data.tests[TEST],
         )
 
     def _examples(self, batches: int) -> list[Example]:

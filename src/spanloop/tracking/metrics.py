@@ -36,7 +36,7 @@ def forecasts(state: State, logged: Collection[int]) -> Series:
     series: Series = {}
     for count, point in enumerate(state.curve.points, 1):
         said = None if point.labels in logged else verdict_on(state, TEST, state.curve.points[:count])
-        if said and said.curve.can_tell:
+        if said and said.can_tell:
             series[FORECAST, point.labels] = said.forecast(2 * point.labels).value
             if said.probability is not None:
                 series["roi/saturation_probability", point.labels] = said.probability
@@ -45,8 +45,11 @@ def forecasts(state: State, logged: Collection[int]) -> Series:
 
 def _scores(point: Point) -> dict[str, float]:
     return {
-        f"{kind}/{name}": score.summary[kind] for name, score in point.scores.items() for kind in ("f1", "em")
-    }
+        f"{kind}/{name}": score.summary[kind]
+        for name, score in point.scores.items()
+        for kind in ("f1", "em", "f1_answerable", "f1_unanswerable", "f1_never_answering")
+        if kind in score.summary
+    } | ({"training/blend": blend} if (blend := point.round.training and point.round.training.blend) else {})
 
 
 def _labelling(state: State, point: Point) -> dict[str, float | None]:
@@ -54,7 +57,7 @@ def _labelling(state: State, point: Point) -> dict[str, float | None]:
     agreed = agreement(by_question(current_labels(so_far)).values(), state.config.language)
     return {
         "cost/total": point.cost.total,
-        "cost/seconds_per_label": point.cost.pace if state.config.labels.is_timed else None,
+        "cost/seconds_per_label": point.cost.measured_pace,
         "agreement/f1": agreed.f1 if agreed else None,
     }
 

@@ -39,7 +39,7 @@ def _glance(store: Store, state: State, written: Mirrored) -> str | None:
 
 
 def _key(store: Store, state: State) -> str:
-    """Digest what MLflow shows. An open batch's labels are left out, so that a waiting run stays quick."""
+    """Digest what MLflow shows."""
     config = state.config
     return digest(
         store.place,
@@ -47,9 +47,11 @@ def _key(store: Store, state: State) -> str:
         state.curve.key,
         state.curve.scores_key,
         state.curve.promotion,
-        state.curve.champion and weights(checkpoints.folder(config, state.curve.champion)),
+        state.curve.served and weights(checkpoints.folder(config, state.curve.served)),
+        [refit.opened_at for refit in state.curve.refits],
         [(point.round.opened_at, point.cost) for point in state.curve.scored],
         [batch.closed_at for batch in state.labels.batches],
+        len(state.labels.history),
         state.pool.free,
         config.stop,
         config.sampling,

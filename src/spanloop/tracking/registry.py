@@ -12,7 +12,7 @@ from spanloop.campaign.state import State
 from spanloop.ledger.rounds import Round
 from spanloop.tracking.client import files_at, has_file
 from spanloop.tracking.packaging import MARK, upload
-from spanloop.tracking.runs import KEY_TAG, flat, markdown, round_key
+from spanloop.tracking.runs import KEY_TAG, flat, round_key
 from spanloop.tracking.store import ALIAS, CAMPAIGN_TAG, Store, weights
 
 WEIGHTS_TAG = "spanloop.weights"
@@ -32,18 +32,20 @@ class Registry:
 
     def write(self, run_of_round: Mapping[int, Run]) -> bool:
         """Register the champion. False: its weights are neither in MLflow nor on this disk."""
-        client, champion = self._client, self._state.curve.champion
+        client, champion = self._client, self._state.curve.served
         spare = f"{self._name}-{self._uid[:8]}"
         if self._find(spare) or not self._claim(self._name):
             self._name = spare
             self._claim(spare)
         ours = f"name = '{self._name}' AND tags.`{CAMPAIGN_TAG}` = '{self._uid}'"
         versions = [version for version in client.search_model_versions(ours) if not self._erase(version)]
-        if champion is None or champion.id not in run_of_round:  # It is about to be chosen again.
+        # A refit has no run of its own.
+        run = run_of_round.get(champion.of_round or champion.id) if champion else None
+        if champion is None or run is None:  # It is about to be chosen again.
             return True
 
         of_champion = [version for version in versions if version.tags[KEY_TAG] == round_key(champion)]
-        current = self._version(champion, run_of_round[champion.id], of_champion)
+        current = self._version(champion, run, of_champion)
         if current is None:
             return False
         aliased = client.get_registered_model(self._name).aliases.get(ALIAS)
@@ -68,7 +70,10 @@ class Registry:
             return None
         source = f"{run.info.artifact_uri}/{self._prefix}{on_disk}"
         upload(checkpoint, files_at(self._client, source))
-        description = markdown(f"Round {champion.number}, trained on {champion.labels:,} labels.")
+        refitted = champion.role == "refit"
+        description = f"Round {champion.number}, trained on {champion.labels:,} labels."
+        if refitted:
+            description += " They include the test labels, and the run's scores are its twin's without them."
         if again := next((version for version in fitting if version.source == source), None):
             self._client.update_model_version(self._name, again.version, description)
             return again
@@ -77,7 +82,7 @@ class Registry:
             KEY_TAG: round_key(champion),
             WEIGHTS_TAG: on_disk,
         }
-        tags |= {"round": champion.number, "labels": champion.labels}
+        tags |= {"round": champion.number, "labels": champion.labels, "refitted": refitted}
         tags |= {"data.labels": champion.basis} | flat(champion.fingerprints, "data.")
         tags |= flat(champion.settings, "model.")
         return self._client.create_model_version(

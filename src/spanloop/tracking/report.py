@@ -11,14 +11,24 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from spanloop.campaign.agreement import agreement
+from spanloop.campaign.briefing import briefing
 from spanloop.campaign.decision import decide, ranged
-from spanloop.campaign.estimates import cost_of_target, headline
+from spanloop.campaign.estimates import (
+    abstention_warning,
+    both_kinds,
+    cost_of_target,
+    headline,
+    refit_note,
+    score_reached,
+    why_no_forecast,
+)
+from spanloop.campaign.situation import verdict_sentences
 from spanloop.campaign.state import State
 from spanloop.core.example import TEST
 from spanloop.core.phrases import counted, duration, money
 from spanloop.tracking.figures import f1_by_cost, learning_curve
+from spanloop.tracking.store import REPORT
 
-REPORT = "report.html"
 ITEMS = {
     "test": "Test labels",
     "training": "Training labels",
@@ -29,14 +39,16 @@ ITEMS = {
 
 
 def draw(state: State) -> dict[str, bytes]:
+    if not (state.curve.points or state.curve.earlier_points):
+        return {}
     figures = {"learning_curve.png": learning_curve(state)}
-    if state.curve.points[-1].cost.total is not None:
+    if state.spending.prices_labels:
         figures["f1_by_cost.png"] = f1_by_cost(state)
     return figures
 
 
 def render(state: State, figures: dict[str, bytes]) -> str:
-    """Make the report's page. The current curve must have a point."""
+    """Make the report's page."""
     pages = Environment(
         loader=PackageLoader("spanloop.tracking", ""), autoescape=True, undefined=StrictUndefined
     )
@@ -50,7 +62,12 @@ def render(state: State, figures: dict[str, bytes]) -> str:
     return pages.get_template(REPORT).render(
         state=state,
         today=time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(state.now)),
+        briefing=briefing(state),
         decision=decide(state),
+        verdict=verdict_sentences(state),
+        notes=_notes(state),
+        no_forecast=why_no_forecast(state),
+        rounds=[*state.curve.earlier_points, *state.curve.points],
         headline=headline(state.curve),
         champion=state.curve.champion_point,
         spent=spent,
@@ -73,18 +90,27 @@ def documents(state: State) -> Iterator[Path]:
         yield Path(folder)
 
 
+def _notes(state: State) -> list[str]:
+    """List what the headline score must not stand without."""
+    champion = state.curve.champion_point
+    kinds = both_kinds(champion.scores[TEST].summary) if champion else None
+    return list(filter(None, [kinds, abstention_warning(state.curve), refit_note(state.curve)]))
+
+
 def _offers(state: State) -> list[dict[str, Any]]:
     """One more batch, as many labels again, and three times that. Further out a forecast says little."""
-    test = decide(state).verdicts[TEST]
+    test = decide(state).verdicts.get(TEST)
+    if test is None:
+        return []
     sizes = {
         min(size, state.pool.remaining) for size in (state.pool.batch_size, test.labels, 3 * test.labels)
     }
     return [
         {
-            "labels": more,
+            "labels": state.budget.labels_on(more),
             "price": state.budget.quote(more),
             "gain": gain,
-            "f1": test.forecast(test.labels + more),
+            "f1": score_reached(state.curve, gain),
         }
         for more in sorted(sizes - {0})
         if (gain := test.gain(more))

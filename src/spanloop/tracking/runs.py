@@ -14,17 +14,19 @@ from typing import Any
 from mlflow import MlflowClient
 from mlflow.entities import Metric, Param, Run, RunTag
 
+from spanloop.campaign.briefing import briefing
 from spanloop.campaign.curve import Point
-from spanloop.campaign.decision import decide
 from spanloop.campaign.estimates import headline
+from spanloop.campaign.situation import verdict_sentences
 from spanloop.campaign.state import State
 from spanloop.core.example import digest
 from spanloop.ledger.rounds import Round
 from spanloop.tracking import metrics
 from spanloop.tracking.client import files_at, has_file
+from spanloop.tracking.colours import RETIRED_COLOUR, colour_tags
 from spanloop.tracking.metrics import Series
-from spanloop.tracking.report import REPORT, documents
-from spanloop.tracking.store import CAMPAIGN_TAG
+from spanloop.tracking.report import documents
+from spanloop.tracking.store import CAMPAIGN_TAG, REPORT
 
 KEY_TAG, WRITTEN_TAG = "spanloop.key", "spanloop.written"
 DESCRIPTION, PARENT = "mlflow.note.content", "mlflow.parentRunId"
@@ -72,14 +74,17 @@ class Runs:
 
     def _write_curve(self, curve: str, points: Sequence[Point]) -> Run:
         state, first = self._state, points[0].round
-        tags = {DESCRIPTION: RETIRED, "mlflow.runColor": "#999999"}
+        tags = {DESCRIPTION: RETIRED}
         if curve == state.curve.key:
             gained = headline(state.curve)
-            sentences = [decide(state).sentence, gained.sentence if gained else ""]
-            tags = {DESCRIPTION: "\n\n".join(map(markdown, sentences)), "mlflow.runColor": "#0072B2"}
+            sentences = [verdict_sentences(state), gained.sentence if gained else ""]
+            tags = {DESCRIPTION: "\n\n".join(map(markdown, sentences))}
             # From the batches, since the campaign file says only how the next will be chosen.
             used = [batch.details.strategy for batch in state.labels.training_batches]
             tags["strategy"] = ", ".join(dict.fromkeys(used))
+        earlier = next((run.data.tags for run in self._found.get(curve, [])), {})
+        wanted = None if curve == state.curve.key else RETIRED_COLOUR
+        tags |= colour_tags(self._client, self._experiment_id, earlier, wanted)
         settings = {
             name: value for name, value in first.settings.items() if name != "seed"
         }  # Rounds may differ in it.
@@ -107,7 +112,11 @@ class Runs:
         add_extras: Callable[[Run], None] | None = None,
     ) -> Run:
         client = self._client
-        in_report = (self._state.config.stop, self._state.spending.so_far) if add_extras else None
+        in_report = (
+            (self._state.config.stop, self._state.spending.so_far, briefing(self._state))
+            if add_extras
+            else None
+        )
         written = digest(sorted(series.items()), sorted(tags.items()), in_report)
         candidates = self._found.pop(key, [])
         run = next((run for run in candidates if run.data.tags.get(WRITTEN_TAG) == written), None)

@@ -14,6 +14,8 @@ from spanloop.core.example import digest
 
 CAMPAIGN_TAG = "spanloop.campaign"  # On every run and model version: the uid that the ledger holds.
 ALIAS = "champion"
+REPORT = "report.html"
+UI_PORT = 5000
 GLANCE_SECONDS = 0.5
 
 
@@ -56,6 +58,16 @@ class Store:
     def place(self) -> str:
         """The address without credentials, fit to show."""
         return str(self.file or re.sub(r"(?<=://).*@|\?.*", "", self.uri))
+
+    @property
+    def address(self) -> str:
+        """Where its UI is, or will be when `spanloop ui` serves it on the usual port."""
+        return self.place if self.is_server else f"http://127.0.0.1:{UI_PORT}"
+
+    @property
+    def comparisons(self) -> str:
+        """The experiment that `compare` writes to."""
+        return f"{self.experiment}-compare"
 
     @property
     def identity(self) -> str:

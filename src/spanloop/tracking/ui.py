@@ -7,33 +7,28 @@ from collections.abc import Callable
 from spanloop.campaign.state import State
 from spanloop.core.errors import SpanloopError
 from spanloop.core.reporting import muted_logs
+from spanloop.tracking import links
 from spanloop.tracking.mlflow_private import remove_assistant, server_app
-from spanloop.tracking.store import Store
-
-# Without it, a new browser lands on an empty page for generative models.
-VIEW = "workflowType=machine_learning"
+from spanloop.tracking.store import REPORT, Store
 
 
 def charts(store: Store, state: State) -> dict[str, str]:
     """Find the pages to link to, by what they show."""
-    written = state.facts.tracking
-    if written and written.place == store.identity:
-        experiment_id, run_id = written.experiment, written.run
-    else:
-        experiment_id, run_id = _experiment_id(store, state), None
-    runs = f"#/experiments/{experiment_id}/runs"
-    pages = {"This campaign's charts": f"{runs}/{run_id}/model-metrics?{VIEW}"} if run_id else {}
-    return pages | {"All runs, overlaid": f"{runs}?{VIEW}&compareRunsMode=CHART"}
-
-
-def _experiment_id(store: Store, state: State) -> str:
     from spanloop.tracking.client import connected
 
     try:
-        with connected(state.config) as (_, experiment_id):
-            return experiment_id
+        with connected(state.config) as (client, experiment_id):
+            comparisons = client.get_experiment_by_name(store.comparisons)
     except Exception as error:
         raise SpanloopError(f"Cannot use MLflow at {store.place}: {store.cause(error)}.") from None
+    pages, written = {}, state.facts.tracking
+    if written and written.place == store.identity and written.run:
+        pages["The verdict, and F1 by labels"] = links.artifact(experiment_id, written.run, REPORT)
+        pages["All of this campaign's charts"] = links.charts(experiment_id, written.run)
+    pages["All runs, overlaid"] = links.overlay(experiment_id)
+    if comparisons and comparisons.lifecycle_stage == "active":
+        pages["The comparison's arms, overlaid"] = links.overlay(comparisons.experiment_id)
+    return pages
 
 
 def serve(store: Store, listener: socket.socket, announce: Callable[[], None]) -> None:
