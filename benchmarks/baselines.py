@@ -39,7 +39,7 @@ def train_released(reader: Reader, examples: list[Example], seed: int) -> None:
 
 def train_stock(reader: Reader, examples: list[Example], seed: int) -> None:
     bf16 = half_precision(reader.device) == torch.bfloat16
-    trainer = Baseline(reader.model, reader.windower.tokenizer, tuned=False, bf16=bf16, unpadded=True)
+    trainer = Baseline(reader.model, reader.tokenizer, tuned=False, bf16=bf16, unpadded=True)
     trainer.train(examples, epochs=2, learning_rate=3e-5, seed=seed)
     reader.model.eval()
     # Answers are decoded as ours are. The example's limit of 30 tokens would cut the long ones short.

@@ -65,7 +65,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def baseline(reader: Reader, args: argparse.Namespace, tuned: bool) -> Baseline:
-    return Baseline(reader.model, reader.windower.tokenizer, tuned, args.bf16)
+    return Baseline(reader.model, reader.tokenizer, tuned, args.bf16)
 
 
 def learning_rate(reader: Reader) -> float:

@@ -49,7 +49,8 @@ def score_shard(checkpoint: Path, device: str, shard: Path) -> Path:
 def score_shards(
     runner: TaskRunner[Any], config: Config, checkpoint: Path, questions: Sequence[Question]
 ) -> list[Prediction]:
-    from spanloop.reader.inference import CPU_BATCH_TOKENS, GPU_BATCH_TOKENS, chunks
+    from spanloop.reader.answering import chunks
+    from spanloop.reader.inference import CPU_BATCH_TOKENS, GPU_BATCH_TOKENS
 
     assert config.ray
     # In 16 bits a score depends on its batch. Shards of whole chunks have the batches of one process.

@@ -12,9 +12,11 @@ if TYPE_CHECKING:
     from spanloop.core.errors import Busy, InputError, SpanloopError
     from spanloop.core.example import Answer, Example, Question
     from spanloop.core.reporting import ConsoleReporter, Reporter
+    from spanloop.core.review import ModelAnswer
     from spanloop.data import read_examples
     from spanloop.forecast.curve import LearningCurve
-    from spanloop.steps.answering import Model, ModelAnswer
+    from spanloop.serving.model import Model
+    from spanloop.serving.packaged import load_model
 
 __all__ = [
     "Answer",
@@ -31,6 +33,7 @@ __all__ = [
     "SpanloopError",
     "Status",
     "eda",
+    "load_model",
     "read_examples",
 ]
 
@@ -45,13 +48,14 @@ _MODULES = {
     "Example": "core.example",
     "InputError": "core.errors",
     "LearningCurve": "forecast.curve",
-    "Model": "steps.answering",
-    "ModelAnswer": "steps.answering",
+    "Model": "serving.model",
+    "ModelAnswer": "core.review",
     "Question": "core.example",
     "Reporter": "core.reporting",
     "SpanloopError": "core.errors",
     "Status": "campaign.status",
     "eda": "augment",
+    "load_model": "serving.packaged",
     "read_examples": "data",
 }
 

@@ -14,8 +14,12 @@ from spanloop.core.example import Answer, Question
 from spanloop.core.reporting import Reporter, reporting_to
 
 if TYPE_CHECKING:
+    from spanloop.campaign.errors import ErrorAnalysis
     from spanloop.labels.submitting import Submitted
-    from spanloop.steps.answering import Model
+    from spanloop.serving.model import Model
+    from spanloop.serving.packaged import PackageCard
+    from spanloop.steps.audit import DoubtedLabel
+    from spanloop.steps.feedback import Feedback
 
 
 class Campaign:
@@ -93,6 +97,37 @@ class Campaign:
 
         with self._open() as campaign:
             return load_champion(campaign, self.reporter)
+
+    def package(self, folder: str | os.PathLike[str]) -> "PackageCard":
+        """Write the champion for `load_model` and `spanloop serve`. Returns the package's card."""
+        from spanloop.steps.package import package
+
+        with self._open() as campaign:
+            return package(campaign, _path(folder))
+
+    def errors(self, by: str | None = None) -> "ErrorAnalysis":
+        """Score the champion by slice of the test set, or `by` one column alone, and list its mistakes."""
+        from spanloop.campaign.errors import analyse_errors
+
+        with self._open() as campaign:
+            return analyse_errors(campaign, campaign.started(), by)
+
+    def audit(self) -> "list[DoubtedLabel]":
+        """Rank the training labels, the most doubtful first. It takes as long as two rounds."""
+        from spanloop.steps.audit import audit
+
+        with self._open() as campaign:
+            return audit(campaign)
+
+    def feedback(self, data: Any, annotator: str | None = None) -> "Feedback":
+        """Take in questions from production: corrections as labels, and the others into the pool.
+
+        `annotator` is the author of the corrections whose rows name none. Raises Busy if a run is at work.
+        """
+        from spanloop.steps.feedback import take_feedback
+
+        with self._open() as campaign:
+            return take_feedback(campaign, data, annotator)
 
     @contextmanager
     def _open(self, create: bool = False) -> Iterator[OpenCampaign]:

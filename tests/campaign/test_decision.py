@@ -103,7 +103,7 @@ def test_labels_that_make_the_model_worse_stop_the_spending_and_are_named(campai
     status = add_rounds(campaign, 70, 80, 84, 80, 50, 21).status("--budget", 50, "--target-f1", 90)
     assert (status["state"], status["stop_rule"]) == ("stopped", "falling")
     assert "The last 30 labels (30 USD) made the model worse" in status["reason"]
-    assert "batches of rounds 4, 5 and 6" in status["reason"] and "oracle" not in status["reason"]
+    assert "batches of round 4, round 5 and round 6" in status["reason"] and "oracle" not in status["reason"]
     assert "came from oracle (30 labels)" in status["warnings"][0]
     assert "should add" not in status["reason"] and "test set" not in status["reason"]
     assert (

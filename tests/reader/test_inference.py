@@ -1,15 +1,17 @@
 import math
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 
 from spanloop import read_examples
 from spanloop.core.errors import SpanloopError
-from spanloop.core.example import Question
-from spanloop.reader.decoding import CANDIDATES, decode
-from spanloop.reader.inference import predict
-from spanloop.reader.model import Forward, Limits
+from spanloop.core.example import Answer, Example, Question
+from spanloop.reader.decoding import decode, distributions
+from spanloop.reader.inference import label_probabilities, predict
+from spanloop.reader.limits import Limits
+from spanloop.reader.model import Forward
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
 
@@ -19,7 +21,7 @@ def logits_by_token(reader, monkeypatch):
     """Replaces the model by a table of start and end logits for tokens. Other tokens get 0."""
 
     def use(table):
-        tokenizer = reader.windower.tokenizer
+        tokenizer = reader.tokenizer
         logits = torch.zeros(len(tokenizer), 2)
         for token, pair in table.items():
             logits[tokenizer.vocab[token]] = torch.tensor(pair, dtype=torch.float32)
@@ -102,12 +104,13 @@ def test_offsets_count_code_points(reader, logits_by_token):
     assert answer(reader, context).spans[0].start == context.index("x")
 
 
-def test_decoding_finds_the_spans_that_a_full_search_finds():
-    logits = torch.randn(30, 25, 2, generator=torch.Generator().manual_seed(0))
-    decoded = decode(logits, torch.ones(30, 25, 2, dtype=torch.bool), torch.full((30, 2), -torch.inf), 4)
+@pytest.mark.parametrize("longest", [1, 4, 7, 40])
+def test_decoding_finds_the_spans_that_a_full_search_finds(longest):
+    logits = np.random.default_rng(0).normal(size=(30, 25, 2))
+    decoded = decode(distributions(logits, np.full((30, 2), -np.inf)), np.ones((30, 25, 2), bool), longest, 6)
     for row, scores in enumerate(logits.tolist()):
-        spans = [(first, last) for first in range(25) for last in range(first, min(first + 4, 25))]
-        best = sorted(spans, key=lambda span: -scores[span[0]][0] - scores[span[1]][1])[:CANDIDATES]
+        spans = [(first, last) for first in range(25) for last in range(first, min(first + longest, 25))]
+        best = sorted(spans, key=lambda span: -scores[span[0]][0] - scores[span[1]][1])[:6]
         assert list(zip(decoded.first[row].tolist(), decoded.last[row].tolist(), strict=True)) == best
 
 
@@ -125,3 +128,13 @@ def test_batches_shrink_until_they_fit_in_memory(reader, notes, monkeypatch):
     room = 10
     with pytest.raises(SpanloopError, match="no memory left"):
         predict(reader, questions)
+
+
+def test_a_labels_probability_is_the_confidence_that_it_would_have_as_an_answer(reader, logits_by_token):
+    logits_by_token({"[CLS]": (2, 2), "x": (3, 3)})
+    reader.limits, context = Limits(abstains=True), "a " * 200 + "x b"
+    span, none = answer(reader, context).spans[:2]
+    labels = [(Answer("x", 400),), (), (Answer("b", 402), Answer("x", 400)), (Answer("b", 402),)]
+    found = label_probabilities(reader, [Example("id", "Why?", context, answers) for answers in labels])
+    expected = [span.probability, none.probability, span.probability, span.probability / math.exp(6)]
+    assert found == pytest.approx(expected, rel=1e-4)

@@ -15,7 +15,8 @@ from spanloop.core.example import Question
 from spanloop.core.recipe import Recipe
 from spanloop.reader.device import choose_device
 from spanloop.reader.inference import predict
-from spanloop.reader.model import Limits, Reader
+from spanloop.reader.limits import Limits
+from spanloop.reader.model import Reader
 from spanloop.reader.training import train
 
 # MPNet cannot be packed, and takes the padded layout.

@@ -64,7 +64,7 @@ def test_answers_that_fit_no_window_are_counted(reader):
 def test_variants_fill_half_of_each_batch_and_change_neither_steps_nor_limits(reader, monkeypatch):
     examples, recipe = find_x(16, 0), Recipe(epochs=1)
     variants = [replace(example, question="Z?") for example in find_x(64, 1, unanswerable=True)]
-    marker, shares, batch = reader.windower.tokenizer.vocab["z"], [], Forward.batch
+    marker, shares, batch = reader.tokenizer.vocab["z"], [], Forward.batch
 
     def watched(self, windows):
         shares.append(np.mean([marker in window.ids for window in windows]))

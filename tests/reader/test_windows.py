@@ -39,7 +39,7 @@ def taught(tokenizer, data):
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.integers(0, 400), st.integers(0, 90), st.integers(16, 128), st.integers(0, 200))
 def test_windows_cover_every_token(tokenizer, tokens, question_tokens, max_length, overlap):
-    windower = Windower(tokenizer, max_length)
+    windower = Windower(tokenizer.backend_tokenizer, max_length)
     context = " ".join(str(i % 10) for i in range(tokens))
     [item] = windower.tokenise([Question("id", "q " * question_tokens, context)])
     seen = np.full(tokens, -1)
@@ -52,7 +52,7 @@ def test_windows_cover_every_token(tokenizer, tokens, question_tokens, max_lengt
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.integers(0, 120), st.integers(1, 38), st.integers(0, 120))
 def test_a_window_is_positive_only_with_the_whole_answer(tokenizer, before, length, after):
-    data = training_set(Windower(tokenizer, 64), [example(before, length, after)], Recipe())
+    data = training_set(Windower(tokenizer.backend_tokenizer, 64), [example(before, length, after)], Recipe())
     assert taught(tokenizer, data) == {" ".join("x" * length)}
     for target in targets(data):
         held = np.count_nonzero(target.window.ids == tokenizer.convert_tokens_to_ids("x"))
@@ -60,13 +60,17 @@ def test_a_window_is_positive_only_with_the_whole_answer(tokenizer, before, leng
 
 
 def test_answers_at_either_end_of_a_long_context_are_taught(tokenizer):
-    data = training_set(Windower(tokenizer, 384), read_examples(INPUTS / "window_edges.json"), Recipe())
+    data = training_set(
+        Windower(tokenizer.backend_tokenizer, 384), read_examples(INPUTS / "window_edges.json"), Recipe()
+    )
     assert taught(tokenizer, data) == {"hazel", "quince"}
     assert any(target.spans == [(0, 0)] for target in targets(data))
 
 
 def test_a_long_question_keeps_both_its_ends(tokenizer):
-    data = training_set(Windower(tokenizer, 384), read_examples(INPUTS / "long_question.jsonl"), Recipe())
+    data = training_set(
+        Windower(tokenizer.backend_tokenizer, 384), read_examples(INPUTS / "long_question.jsonl"), Recipe()
+    )
     [target] = targets(data)
     question = target.window.ids[1 : target.window.context_at - 1]
     assert len(question) == MAX_QUESTION_TOKENS
@@ -77,14 +81,18 @@ def test_a_long_question_keeps_both_its_ends(tokenizer):
 
 def test_an_answer_that_fits_no_window_is_counted_and_teaches_nothing(tokenizer):
     dropped = Example("id", "Why?", "a \u200b b", (Answer("\u200b", 2),))  # The tokenizer keeps none of it.
-    data = training_set(Windower(tokenizer, 64), [example(200, 70, 200), dropped, example(1, 2, 1)], Recipe())
+    data = training_set(
+        Windower(tokenizer.backend_tokenizer, 64),
+        [example(200, 70, 200), dropped, example(1, 2, 1)],
+        Recipe(),
+    )
     assert data.unfit == 2
     assert len(targets(data)) == 1
     assert not data.limits.abstains
 
 
 def test_the_limits_follow_from_the_labels(tokenizer):
-    windower = Windower(tokenizer, 384)
+    windower = Windower(tokenizer.backend_tokenizer, 384)
     short = training_set(windower, [example(5, 3, 5)], Recipe()).limits
     assert (short.max_answer, short.overlap) == (30, 128)
     long = training_set(windower, [example(before, 200, 300) for before in range(0, 400, 25)], Recipe())
@@ -92,7 +100,7 @@ def test_the_limits_follow_from_the_labels(tokenizer):
 
 
 def test_an_epoch_draws_a_few_of_the_windows_without_the_answer(tokenizer):
-    data = training_set(Windower(tokenizer, 64), [example(0, 1, 300)], Recipe())
+    data = training_set(Windower(tokenizer.backend_tokenizer, 64), [example(0, 1, 300)], Recipe())
     assert data.windows_per_epoch == 1 + Recipe().windows_of_a_kind
     stream = data.shuffled(np.random.default_rng(0))
     firsts = [next(stream).window.first for _ in range(100 * data.windows_per_epoch)]
@@ -101,6 +109,7 @@ def test_an_epoch_draws_a_few_of_the_windows_without_the_answer(tokenizer):
 
 
 def test_a_tokenizer_that_truncates_by_default_loses_nothing(tiny_model):
-    windower = Windower(AutoTokenizer.from_pretrained(tiny_model), 64)
-    windower.tokenizer.backend_tokenizer.enable_truncation(8)
+    backend = AutoTokenizer.from_pretrained(tiny_model).backend_tokenizer
+    windower = Windower(backend, 64)
+    backend.enable_truncation(8)
     assert len(windower.tokenise([example(100, 1, 0)])[0].context.ids) == 101

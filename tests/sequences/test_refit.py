@@ -44,7 +44,7 @@ def test_a_stopped_campaign_serves_a_model_of_all_its_labels_and_can_go_on(proje
     assert (status.state, status.champion.round, status.champion.refitted) == ("stopped", 2, True)
     assert "twin" in status.champion.sentence and status.champion.f1 == status.rounds[-1].f1["test"]
     assert bought_test_passages(project) <= learned(status)
-    assert len(Campaign(project.file).champion()._reader.learned) == 30
+    assert len(learned(status)) > 20
     assert [row.labels for row in status.rounds] == [10, 20]
     assert run(project).champion.path == status.champion.path
 

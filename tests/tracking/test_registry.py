@@ -2,6 +2,7 @@ import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import urlparse
 
 import httpx
 import pytest
@@ -123,6 +124,7 @@ def test_the_served_champion_answers_as_predict_does(tracked_project, monkeypatc
         empty = httpx.post(f"{url}/invocations", json={"dataframe_records": [rows[0] | {"context": " "}]})
     assert empty.status_code == 400 and "lacks its question or its context" in empty.text
     for example, row in zip(asked, served["predictions"], strict=True):
+        assert row["needs_review"] is True
         assert (row["answer"], row["confidence"]) == (
             answers[example.id],
             pytest.approx(confidences[example.id], rel=1e-4),
@@ -130,3 +132,14 @@ def test_the_served_champion_answers_as_predict_does(tracked_project, monkeypatc
         assert example.context[row["answer_start"] :].startswith(row["answer"])
     (requirements,) = project.folder.glob("workspace/mlflow.files/**/requirements.txt")
     assert "torch==" in requirements.read_text() and "spanloop" not in requirements.read_text()
+
+
+def test_another_precision_gives_the_served_model_other_thresholds(copy):
+    def served(mirror):
+        folder = Path(urlparse(mirror.champion.source).path)
+        return json.loads((folder / "data/checkpoint/thresholds.json").read_text())["span"]
+
+    before = served(mirrored(copy))
+    mirror = mirrored(copy.set(champion={"precision": 0.3}))
+    assert served(mirror) == copy.status()["champion"]["threshold"] != before
+    mirror.assert_matches(copy)

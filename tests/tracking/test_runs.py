@@ -5,9 +5,12 @@ from dataclasses import replace
 
 import pytest
 from campaigns import TEST
+from invented import open_next_batch
 from mirrors import Mirror, add_models, mirrored
 from mlflow import MlflowClient
+from sequences.steps import label
 
+from spanloop import Campaign
 from spanloop.campaign.decision import decide
 from spanloop.core.example import Answer
 from spanloop.core.label import Entry
@@ -15,6 +18,7 @@ from spanloop.ledger import facts, labels
 from spanloop.ledger.facts import Facts
 from spanloop.steps.prepare import take_in
 from spanloop.tracking import metrics
+from spanloop.tracking.colours import colour_tags
 from spanloop.tracking.runs import RETIRED
 
 
@@ -159,3 +163,21 @@ def test_agreement_and_pace_are_those_of_each_round(unstarted):
     assert ("agreement/f1", first) not in series
     assert series["agreement/f1", second] == unstarted.status()["agreement"]["f1"] == 50
     assert series["cost/seconds_per_label", second] == pytest.approx((20 * 60 + 2 * 30) / 22)
+
+
+def test_a_colour_that_the_user_chose_stays_and_another_campaign_gets_its_own(copy):
+    mirror = Mirror(copy)
+    first, chosen = mirror.parent.data.tags["mlflow.runColor"], "#123456"
+    assert colour_tags(mirror.client, mirror.experiment, {})["mlflow.runColor"] != first
+    assert mirrored(add_models(copy, 55)).parent.data.tags["mlflow.runColor"] == first
+    mirror.client.set_tag(mirror.parent.info.run_id, "mlflow.runColor", chosen)
+    assert mirrored(add_models(copy, 60)).parent.data.tags["mlflow.runColor"] == chosen
+
+
+def test_the_description_follows_an_open_batch(copy):
+    copy.set(labels={"source": "queue"}).ok("run", "--rounds", 0)
+    with copy.open() as campaign:
+        open_next_batch(campaign)
+    for done in (0, 3):
+        label(copy, "ann", Campaign(copy.file).pending()[:done])
+        assert f"{done} of 10 questions" in mirrored(copy).parent.data.tags["mlflow.note.content"]

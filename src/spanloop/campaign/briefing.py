@@ -72,7 +72,7 @@ def _to_do(state: State) -> str:
     if decision.rule in _NOTHING_TO_BUY:
         return _NOTHING_TO_BUY[decision.rule]
     more = decision.batch or min(state.pool.batch_size, state.pool.remaining)
-    gain = decision.verdicts[TEST].gain(more)
+    gain = decision.verdicts[TEST].gain(more) if TEST in decision.verdicts else None
     offer = state.budget.offer(more)
     if gain is None:
         outlook = f"It is too early to tell what {offer} would add."

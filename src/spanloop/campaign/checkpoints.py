@@ -25,6 +25,12 @@ def folder(config: Config, round_: Round) -> Path:
     return root(config) / f"round-{round_.number}{role}-{digest(round_.id, round_.opened_at)[:8]}"
 
 
+def package_folder(config: Config, round_: Round) -> Path:
+    """Where `serve` keeps a round's package."""
+    checkpoint = folder(config, round_)
+    return checkpoint.with_name(f"{checkpoint.name}-package")
+
+
 def is_whole(checkpoint: Path) -> bool:
     try:
         return (checkpoint / MANIFEST).read_bytes() == _sums(checkpoint)
@@ -51,7 +57,7 @@ def write(checkpoint: Path, save: Callable[[Path], None]) -> None:
 
 def keep_only(config: Config, needed: Iterable[Round | None]) -> None:
     """Delete the folders of all other rounds, and what a killed run left behind."""
-    kept = {folder(config, round_) for round_ in needed if round_}
+    kept = {place(config, round_) for round_ in needed if round_ for place in (folder, package_folder)}
     for path in {*root(config).glob("round-*"), *root(config).glob(".draft-*")} - kept:
         shutil.rmtree(path, ignore_errors=True)
 

@@ -8,6 +8,7 @@ from typing import Any
 from spanloop.campaign.evaluation_sets import EvaluationSet, score
 from spanloop.campaign.labels import LabelState
 from spanloop.campaign.spending import Cost, Spending
+from spanloop.campaign.thresholds import Promise, promise
 from spanloop.config import Config
 from spanloop.core.example import TEST, digest
 from spanloop.ledger import Transaction, rounds
@@ -48,6 +49,7 @@ class CurveState:
     parts: Sequence[Point] = ()  # They serve the forecast alone.
     refits: Sequence[Round] = ()  # Finished ones. They have no score, since they have seen the test set.
     serves_refits: bool = False  # As `champion.refit` says.
+    precision: float = 0.9  # As `champion.precision` says.
 
     def is_usable(self, round_: Round) -> bool:
         return round_.id not in self.learned_test_data and round_.id not in self.learned_erased
@@ -156,6 +158,11 @@ class CurveState:
         """None also while the champion has not answered the current test set."""
         return next((point for point in self.scored if point.round == self.champion), None)
 
+    @cached_property
+    def promise(self) -> Promise:
+        """The champion's thresholds. Without a score on the current test set it has none."""
+        return promise(self.champion_point.scores[TEST].tally if self.champion_point else {}, self.precision)
+
     @property
     def probed_point(self) -> Point | None:
         """The model that new questions are tried on: the champion, or else the one that waits for that."""
@@ -235,4 +242,5 @@ def read_curve(
         parts=[point for point in scored if point.round.role == "part"],
         refits=[round_ for round_ in all_rounds if round_.role == "refit" and round_.training],
         serves_refits=config.champion.refit,
+        precision=config.champion.precision,
     )

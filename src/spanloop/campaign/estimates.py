@@ -10,6 +10,7 @@ from spanloop.campaign.champion import SIGNIFICANT, paired_error
 from spanloop.campaign.curve import CurveState
 from spanloop.campaign.decision import decide, ranged
 from spanloop.campaign.state import State
+from spanloop.campaign.thresholds import are_too_few
 from spanloop.core.errors import InputError
 from spanloop.core.example import TEST
 from spanloop.core.phrases import counted, money
@@ -23,7 +24,7 @@ class Headline:
     gain: float  # The champion's F1 over the first model's.
     gain_low: float  # A paired 95% interval.
     gain_high: float
-    coverage: float  # The share of test questions that the champion answers with a span, at 90% precision.
+    coverage: float  # The share of test questions that the champion answers with a span that needs no review.
     sentence: str
 
 
@@ -49,14 +50,26 @@ def headline(curve: CurveState) -> Headline | None:
             f", {abs(gain):.1f} {'above' if gain >= 0 else 'below'} the first model "
             f"({gain - error:+z.1f} to {gain + error:+z.1f})"
         )
-    coverage = score.summary["coverage"]
     sentences = [
-        f"{scores}, and answers {coverage:.0%} of the questions at 90% precision.",
+        f"{scores}.",
+        promise_note(curve),
         both_kinds(score.summary),
         abstention_warning(curve),
         refit_note(curve),
     ]
-    return Headline(gain, gain - error, gain + error, coverage, " ".join(filter(None, sentences)))
+    return Headline(
+        gain, gain - error, gain + error, curve.promise.answered, " ".join(filter(None, sentences))
+    )
+
+
+def promise_note(curve: CurveState) -> str:
+    """Say how much the champion can answer without review, or why it can promise nothing."""
+    found, precision = curve.promise, f"{100 * curve.precision:g}% precision"
+    if found.thresholds.span is not None:
+        return f"It answers {found.answered:.0%} of the questions at {precision}, without review."
+    if curve.champion_point is None or are_too_few(curve.champion_point.scores[TEST].tally, curve.precision):
+        return f"The test labels are too few to promise {precision}, so every answer needs review."
+    return f"The test set does not show {precision} at any confidence, so every answer needs review."
 
 
 def both_kinds(summary: Mapping[str, float]) -> str | None:

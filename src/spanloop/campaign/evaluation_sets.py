@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from spanloop.campaign.labels import LabelState
+from spanloop.campaign.thresholds import tally
 from spanloop.core.evaluation import question_scores, summarise
 from spanloop.core.example import TEST, Example, Question, digest, question_key
 from spanloop.core.label import Label, labelled
@@ -39,7 +40,12 @@ class EvaluationSet:
         """Read its labelled questions."""
         if self.gold is None:
             return given_sets.examples(db, self.name)
-        return [labelled(q, self.gold[i]) for i, q in pool.fetch(db, self.gold).items() if self.gold[i]]
+        own = pool.user_columns(db, self.gold)
+        return [
+            replace(labelled(question, self.gold[i]), columns=own.get(i))
+            for i, question in pool.fetch(db, self.gold).items()
+            if self.gold[i]
+        ]
 
 
 def identity_of(examples: Sequence[Example]) -> str:
@@ -88,5 +94,6 @@ def score(examples: Sequence[Example], predictions: Predictions, language: str |
     scores = question_scores(ordered, answers, language)
     spans = np.array([answer != "" for answer in answers])  # An abstention is no answer, however right.
     coverage = float(spans.mean()) * coverage_at_precision(np.array(confidences)[spans], scores[spans, 0] > 0)
+    counts = tally(answers, confidences, scores[:, 0] > 0)
     resamples = resampled_means(scores[:, 1], [example.context for example in ordered])
-    return Score(summarise(ordered, scores) | {"coverage": coverage}, resamples.round(4).tolist())
+    return Score(summarise(ordered, scores) | {"coverage": coverage}, resamples.round(4).tolist(), counts)

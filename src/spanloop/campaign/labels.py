@@ -5,7 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from spanloop.config import Labels
-from spanloop.core.label import ORACLE, Entry, Label, Outcome, by_question, current_labels, settle
+from spanloop.core.label import (
+    EXISTING,
+    FEEDBACK,
+    ORACLE,
+    Entry,
+    Label,
+    Outcome,
+    by_question,
+    current_labels,
+    settle,
+)
 from spanloop.ledger.batches import Ask, Batch, BatchProgress, Details, ProbeDetails, TrainingDetails, of_kind
 
 
@@ -97,3 +107,9 @@ def is_done(batch: BatchProgress, settings: Labels, budget_is_spent: bool, now: 
 
 def is_overdue(batch: BatchProgress, settings: Labels, now: float) -> bool:
     return settings.deadline is not None and now >= batch.opened_at + settings.deadline.total_seconds()
+
+
+def batch_name(batch: Batch[TrainingDetails]) -> str:
+    """Name a batch by its round, or by where its labels came from if nobody was asked for them."""
+    strategy = batch.details.strategy
+    return strategy if strategy in (EXISTING, FEEDBACK) else f"round {batch.round}"

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile
 
-from spanloop.core.label import Entry, Label
+from spanloop.core.label import FREE_SOURCES, Entry, Label
 from spanloop.core.price import Price
 
 ITEMS = ("test", "training", "overlap", "skipped", "compute")
@@ -93,7 +93,7 @@ class Spending:
             others = answered.setdefault(label.question_id, set())
             if label.source != "review":
                 others.discard(label.annotator)
-            if label.source == "existing" or label.kind in ("undo", "retract"):
+            if label.source in FREE_SOURCES or label.kind in ("undo", "retract"):
                 continue
             # A person is paid once for a question: a correction, like a review, costs only its time.
             annotators = paid.setdefault(label.question_id, set())
@@ -128,7 +128,7 @@ def _in_force(prices: Sequence[Price], moment: float) -> Price | None:
 
 def is_new_label(entry: Entry, history: Sequence[Label]) -> bool:
     """Would this entry be charged as a label, after all that was said of its question?"""
-    if entry.kind != "answer" or entry.source in ("review", "existing"):
+    if entry.kind != "answer" or entry.source in ("review", *FREE_SOURCES):
         return False
     undone = {label.replaces for label in history if label.kind == "undo"}
     given = (label for label in history if label.annotator == entry.annotator and label.id not in undone)

@@ -21,6 +21,8 @@ class ChampionStatus:
     round: int
     path: str  # Of the model that is served.
     refitted: bool  # That model has learned from the test labels too. The scores are its twin's.
+    threshold: float | None  # A span of less confidence needs review. None: every span does.
+    no_answer_threshold: float | None  # Likewise for "no answer".
     # The rest is None while the champion has no score on the current test set.
     f1: float | None = None
     gain: float | None = None
@@ -131,6 +133,8 @@ def _champion(state: State) -> ChampionStatus | None:
         round=curve.served.number,
         path=str(checkpoints.folder(state.config, curve.served)),
         refitted=curve.served != curve.champion,
+        threshold=curve.promise.thresholds.span,
+        no_answer_threshold=curve.promise.thresholds.no_answer,
         f1=curve.champion_point.f1 if curve.champion_point else None,
         **(asdict(gained) if gained else {}),
     )

@@ -7,7 +7,7 @@ from typing import Literal
 
 from spanloop.campaign.champion import SIGNIFICANT, paired_error
 from spanloop.campaign.curve import Point
-from spanloop.campaign.labels import LabelState
+from spanloop.campaign.labels import LabelState, batch_name
 from spanloop.core.example import TEST
 from spanloop.core.phrases import counted, listed
 
@@ -48,12 +48,13 @@ def _fell(point: Point, best: Point, points: float) -> bool:
 
 def suspect_batches(found: Trouble, labels: LabelState) -> str:
     """Name the batches whose labels a fallen model has learned, and the best one has not."""
-    questions = {label.question_id for label in labels.history if label.id in _new_labels(found)}
+    new = _new_labels(found)
+    questions = {label.question_id for label in labels.history if label.id in new}
     batch_ids = {ask.batch_id for ask in labels.asks if ask.question_id in questions}
-    numbers = sorted({batch.round for batch in labels.training_batches if batch.id in batch_ids})
-    if not numbers:
+    names = dict.fromkeys(batch_name(batch) for batch in labels.training_batches if batch.id in batch_ids)
+    if not names:
         return "the labels that were added"
-    return f"the {'batch of round' if len(numbers) == 1 else 'batches of rounds'} {listed(map(str, numbers))}"
+    return f"the {'batch' if len(names) == 1 else 'batches'} of {listed(names)}"
 
 
 def suspect_annotators(found: Trouble, labels: LabelState) -> str:

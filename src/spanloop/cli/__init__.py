@@ -32,6 +32,11 @@ COMMANDS = {
     "schedule": "serve the campaign as a scheduled Prefect deployment",
     "promote": "pin the champion to a round, or release the pin",
     "predict": "answer questions with the champion",
+    "errors": "scores by slice, and the champion's wrong answers",
+    "audit": "rank the training labels by how doubtful they are",
+    "feedback": "take questions and corrections from production in",
+    "package": "write the champion for fast answering without torch",
+    "serve": "answer questions over HTTP",
     "score": "exact match and F1 of a predictions file",
 }
 

@@ -5,11 +5,11 @@ import argparse
 from spanloop.campaign import open_campaign
 from spanloop.campaign.events import announce_if_labelled
 from spanloop.campaign.situation import situation, surplus_warning
+from spanloop.core.annotators import annotator_name
 from spanloop.core.errors import InputError
 from spanloop.core.phrases import counted
 from spanloop.core.reporting import say, warn
 from spanloop.labels.file_import import UNNAMED, Imported, import_file
-from spanloop.labels.names import annotator_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,8 +1,10 @@
 """`spanloop predict`: answers, with confidences, from the champion."""
 
 import argparse
-import json
 import os
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from spanloop.api import Campaign
@@ -10,11 +12,15 @@ from spanloop.campaign.outputs import refuse_campaign_files
 from spanloop.cli.reading import add_reading_arguments, parse_columns
 from spanloop.config import load_config
 from spanloop.core.errors import InputError
-from spanloop.core.example import Answer, Example
 from spanloop.core.phrases import counted
-from spanloop.core.reporting import ConsoleReporter
-from spanloop.data import ANSWERED_BY, Source, files, iter_examples, write_examples
+from spanloop.core.reporting import ConsoleReporter, warn
+from spanloop.data import QuestionRow, Report, Source, files, iter_question_rows
+from spanloop.data.predictions import Answered, files_beside, write_predictions
 from spanloop.data.write import EXTENSIONS
+from spanloop.serving.model import Model
+
+# The input is answered in parts of at most so many rows and characters, which bounds the memory.
+PART_ROWS, PART_CHARACTERS = 4096, 10_000_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,41 +28,69 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "out", metavar="OUT", help=".json for SQuAD predictions; .jsonl, .csv, .tsv, .xlsx, .parquet"
     )
+    parser.add_argument("--model", metavar="FOLDER", help="answer with what `package` wrote, which is faster")
     add_reading_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     out, source = Path(args.out), Source((args.data,), parse_columns(args.columns), args.contexts)
+    _check_output(out, source, args)
+    report = Report()
+    rows = iter_question_rows(source, report)
+    first = next(rows, None)  # A file that cannot be read is refused before the model is loaded.
+    if first is None:
+        raise InputError(f"{args.data}: there are no questions.")
+    if args.model:
+        from spanloop.serving.packaged import load_model
+
+        model = load_model(args.model)
+    else:
+        model = Campaign(args.config, reporter=ConsoleReporter()).champion()
+
+    counts: Counter[str] = Counter()
+    write_predictions(out, _answered(model, chain([first], rows), counts, report), f"round {model.round}")
+    written = " and ".join(map(str, [out, *files_beside(out)]))
+    print(f"Wrote {counted(counts['answers'], 'answer')} from round {model.round} to {written}.")
+    print(f"Of those, {counts['to review']:,} need review.")
+    if report.skipped:
+        warn(f"Could not answer {counted(report.skipped, 'row')}. The first: {report.faults[0]}")
+
+
+def _check_output(out: Path, source: Source, args: argparse.Namespace) -> None:
     if out.suffix.lower() not in EXTENSIONS:
         raise InputError(f"{out}: the name must end in one of {', '.join(EXTENSIONS)}.")
     if not out.absolute().parent.is_dir():
         raise InputError(f"{out}: there is no such folder.")
-    if any(os.path.realpath(path) == os.path.realpath(out) for path in files(source)):
-        raise InputError(f"{out} holds the questions. Write the answers to another file.")
-    config, beside = load_config(args.config), out.with_suffix(".confidences.json")
-    refuse_campaign_files(config, out)
-    if out.suffix.lower() == ".json":
-        refuse_campaign_files(config, beside)
-    questions = [example.without_answers() for example in iter_examples(source)]
+    for path in (out, *files_beside(out)):
+        if any(os.path.realpath(given) == os.path.realpath(path) for given in files(source)):
+            raise InputError(f"{path} holds the questions. Write the answers to another file.")
+        if args.model and path.resolve().parent == Path(args.model).resolve():
+            raise InputError(f"{path} is in the model's folder. Write the answers to another place.")
+        if not args.model or os.path.exists(args.config):
+            refuse_campaign_files(load_config(args.config), path)
 
-    model = Campaign(args.config, reporter=ConsoleReporter()).champion()
-    best = dict(zip((question.id for question in questions), model.predict(questions), strict=True))
-    written = str(out)
-    if out.suffix.lower() == ".json":  # The official format has no place for a confidence.
-        out.write_text(json.dumps({name: answer.text for name, answer in best.items()}, indent=0))
-        beside.write_text(json.dumps({name: answer.confidence for name, answer in best.items()}, indent=0))
-        written += f", and their confidences to {beside}"
-    else:
-        answered = (
-            Example(q.id, q.question, q.context, (Answer(a.text, a.start),) if a.text else ())
-            for q, a in zip(questions, best.values(), strict=True)
-        )
-        write_examples(
-            out,
-            answered,
-            {
-                name: {"confidence": answer.confidence, ANSWERED_BY: f"round {model.round}"}
-                for name, answer in best.items()
-            },
-        )
-    print(f"Wrote {counted(len(best), 'answer')} from round {model.round} to {written}.")
+
+def _answered(
+    model: Model, rows: Iterator[QuestionRow], counts: Counter[str], report: Report
+) -> Iterator[Answered]:
+    """Answer the rows in order. The answers are counted in `counts`, and faulty rows noted in `report`."""
+    while part := _next_part(rows):
+        questions = [row.question for row in part if not row.fault]
+        answers = iter(model.predict(questions) if questions else ())
+        for row in part:
+            answer = None if row.fault else next(answers)
+            if answer:
+                counts.update({"answers": 1, "to review": answer.needs_review})
+            else:
+                report.skip(f"{row.place}: {row.fault}.")
+            yield row, answer
+
+
+def _next_part(rows: Iterator[QuestionRow]) -> list[QuestionRow]:
+    part, characters = [], 0
+    for row in rows:
+        part.append(row)
+        characters += len(row.question.context)
+        if len(part) == PART_ROWS or characters >= PART_CHARACTERS:
+            break
+    return part

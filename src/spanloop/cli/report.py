@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from spanloop.campaign import open_campaign
+from spanloop.campaign.errors import analyse_errors
 from spanloop.campaign.outputs import refuse_campaign_files
 from spanloop.core.errors import InputError
 
@@ -21,7 +22,8 @@ def run(args: argparse.Namespace) -> None:
     with open_campaign(args.config, create=False) as campaign:
         refuse_campaign_files(campaign.config, out)
         state = campaign.started()
+        errors = analyse_errors(campaign, state) if state.curve.champion_point else None
     from spanloop.tracking.report import draw, render
 
-    out.write_text(render(state, draw(state)), "utf-8")
+    out.write_text(render(state, draw(state), errors), "utf-8")
     print(f"Wrote {out}.")

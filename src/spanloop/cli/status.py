@@ -6,6 +6,7 @@ import json
 from spanloop.api import Campaign
 from spanloop.campaign.decision import ranged
 from spanloop.campaign.status import RoundStatus, SetStatus, Status
+from spanloop.cli.printing import table
 from spanloop.core.example import TEST
 from spanloop.core.phrases import counted, money
 from spanloop.core.reporting import ConsoleReporter, warn
@@ -73,8 +74,7 @@ def _table(rounds: list[RoundStatus], currency: str) -> str:
     columns.append(["EM test", *(f"{test['em']:.1f}" for test in tests)])
     for name in dict.fromkeys(name for row in rounds for name in row.f1 if name != TEST):
         columns.append([f"F1 {name}", *(f"{row.f1[name]:.1f}" if name in row.f1 else "" for row in rounds)])
-    widths = [max(map(len, column)) for column in columns]
-    return "\n".join("  ".join(map(str.rjust, row, widths)).rstrip() for row in zip(*columns, strict=True))
+    return table(list(zip(*columns, strict=True)))
 
 
 def _unanswerable(last: RoundStatus) -> str:

@@ -218,6 +218,7 @@ class Stop(Section):
 
 class Champion(Section):
     promotion: Annotated[Literal["auto", "manual"], AnyCase] = "auto"
+    precision: Annotated[Share, Field(gt=0, lt=1)] = 0.9  # Of the answers that need no review.
     refit: bool = True  # At a stop, the champion is trained once more with the test labels that were bought.
 
 

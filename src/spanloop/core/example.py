@@ -1,7 +1,8 @@
 """Questions and their answers. The hashes here are stored in ledgers, so they must never change."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 TEST = "test"  # The name of the in-domain set that models are scored on.
@@ -38,6 +39,8 @@ class Example:
     answers: tuple[Answer, ...] | None = None
     # Further strings that count as right when scoring, though they are no span of the context.
     aliases: tuple[str, ...] = ()
+    # The user's own columns. They travel with the question, and have no part in what it is.
+    columns: Mapping[str, object] | None = field(default=None, compare=False, repr=False)
 
     @property
     def gold_texts(self) -> tuple[str, ...]:

@@ -9,10 +9,12 @@ from spanloop.core.example import Answer, Example, Question
 
 # "flag" is a bad question. "undo" and "retract" only withdraw the row that they replace.
 Kind = Literal["answer", "skip", "flag", "undo", "retract"]
-LabelSource = Literal["oracle", "existing", "page", "label-studio", "file", "python", "review"]
+LabelSource = Literal["oracle", "existing", "page", "label-studio", "file", "python", "review", "feedback"]
+FREE_SOURCES = ("existing", "feedback")  # Their labels were given outside the campaign, and cost it nothing.
 
 # The annotators of the labels that no person gave in this campaign.
 ORACLE, EXISTING = "oracle", "existing"
+FEEDBACK = "feedback"  # Stands for the strategy of a batch that came from production.
 
 
 @dataclass(frozen=True, slots=True)

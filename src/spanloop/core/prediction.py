@@ -29,7 +29,7 @@ class Prediction:
     def confidence(self) -> float:
         return self.spans[0].probability
 
-    def abstaining_at(self, odds: float) -> "Prediction":
+    def abstaining_at(self, odds: float, top: int = TOP_SPANS) -> "Prediction":
         """Rank "no answer" among the spans. It comes first if it is `odds` times as likely as the best."""
         spans, none = [span for span in self.spans if span.text], Span("", 0, self.no_answer)
         if not spans or self.no_answer >= odds * spans[0].probability:
@@ -37,4 +37,4 @@ class Prediction:
         else:
             others = [*spans[1:], none] if self.no_answer else spans[1:]
             ranked = [spans[0], *sorted(others, key=lambda span: -span.probability)]
-        return replace(self, spans=tuple(ranked[:TOP_SPANS]))
+        return replace(self, spans=tuple(ranked[:top]))

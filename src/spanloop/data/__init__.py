@@ -3,7 +3,17 @@
 from spanloop.core.source import Source
 from spanloop.data.answers import NO_ANSWER, row_answers
 from spanloop.data.paths import files, fingerprint
-from spanloop.data.read import Readable, is_path, iter_examples, read_examples, read_questions, read_rows
+from spanloop.data.read import (
+    QuestionRow,
+    Readable,
+    checked_question,
+    is_path,
+    iter_examples,
+    iter_question_rows,
+    read_examples,
+    read_questions,
+    read_rows,
+)
 from spanloop.data.report import Report
 from spanloop.data.row import ANSWERED_BY, Row
 from spanloop.data.spans import Located, locate
@@ -13,14 +23,17 @@ __all__ = [
     "ANSWERED_BY",
     "NO_ANSWER",
     "Located",
+    "QuestionRow",
     "Readable",
     "Report",
     "Row",
     "Source",
+    "checked_question",
     "files",
     "fingerprint",
     "is_path",
     "iter_examples",
+    "iter_question_rows",
     "locate",
     "read_examples",
     "read_questions",

@@ -1,12 +1,14 @@
 """Column names: ours, and the ones that files use for the same thing."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from spanloop.core.errors import InputError
-from spanloop.data.row import is_blank
+from spanloop.data.limits import MAX_USER_COLUMNS, MAX_USER_VALUE
+from spanloop.data.row import ANSWERED_BY, SURROGATE, is_blank
 
 # Our name -> the names that are understood, best first. Case, spaces and punctuation are ignored.
 NAMES = {
@@ -25,11 +27,24 @@ NAMES = {
     "is_impossible": ("is_impossible", "unanswerable"),
 }  # fmt: skip
 
+# The further columns that `export` and `predict` write.
+WRITTEN = {
+    *("labelled_by", "labelled_at", "round", "split", "revision", "annotator", "people_needed", "not_for"),
+    *("confidence", "needs_review", "fault", ANSWERED_BY),
+}
+
 Needs = Sequence[tuple[str, ...]]  # of each tuple, one column must be there
 
 
-def _plain(name: object) -> str:
+def plain_name(name: object) -> str:
     return re.sub(r"[\W_]+", "", str(name).lower()) or str(name).strip()
+
+
+def _can_be_kept(name: str, value: object) -> bool:
+    if isinstance(value, float) and not math.isfinite(value):  # JSON has no infinity.
+        return False
+    text = f"{name}{value}"
+    return len(text) <= MAX_USER_VALUE and "\x00" not in text and not SURROGATE.search(text)
 
 
 @dataclass
@@ -48,11 +63,11 @@ class Columns:
 
     def rename(self, header: Sequence[object]) -> list[str]:
         """Our name for each column; one that we do not know keeps its own, in lower case."""
-        plain = [_plain(name) for name in header]
-        taken = {plain.index(_plain(b)): a for a, b in self.given.items() if _plain(b) in plain}
+        plain = [plain_name(name) for name in header]
+        taken = {plain.index(plain_name(b)): a for a, b in self.given.items() if plain_name(b) in plain}
         for ours, names in NAMES.items():
             if ours not in taken.values() and (ours not in self.given or ours in self.optional):
-                found = (plain.index(name) for name in map(_plain, names) if name in plain)
+                found = (plain.index(name) for name in map(plain_name, names) if name in plain)
                 if (index := next((i for i in found if i not in taken), None)) is not None:
                     taken[index] = ours
         # SQuAD, flattened: beside a context and an offset, `text` is the answer.
@@ -66,13 +81,26 @@ class Columns:
 
     def cells(self, record: Mapping[str, Any]) -> dict[str, Any]:
         """A JSON object's values under our names."""
-        keys = tuple(record)
+        pairs = zip(self._renamed(tuple(record)), record.values(), strict=True)
+        return {name: value for name, value in pairs if not is_blank(value)}
+
+    def others(self, record: Mapping[str, Any]) -> dict[str, Any]:
+        """Pick the user's own columns: short, plain values under names that mean nothing to spanloop."""
+        is_ours = "revision" in record or ANSWERED_BY in record  # `export` or `predict` wrote the file.
+        found = [
+            (name, value if isinstance(value, int | float) else str(value))
+            for ours, (name, value) in zip(self._renamed(tuple(record)), record.items(), strict=True)
+            if ours not in NAMES and not is_blank(value) and not isinstance(value, list | dict | bytes)
+            if not (is_ours and name in WRITTEN)
+        ]
+        return {name: value for name, value in found[:MAX_USER_COLUMNS] if _can_be_kept(name, value)}
+
+    def _renamed(self, keys: tuple[str, ...]) -> list[str]:
         if keys not in self._known:
             if len(self._known) > 1000:  # records whose keys all differ must not fill the memory
                 self._known.clear()
             self._known[keys] = self.rename(keys)
-        pairs = zip(self._known[keys], record.values(), strict=True)
-        return {name: value for name, value in pairs if not is_blank(value)}
+        return self._known[keys]
 
     def missing(self, header: Sequence[object]) -> list[str]:
         names = set(self.rename(header))
@@ -80,7 +108,7 @@ class Columns:
         return list(dict.fromkeys(need[0] for need in needs if names.isdisjoint(need)))
 
     def refuse_repeats(self, header: Sequence[object]) -> None:
-        plain = [_plain(name) for name in header]
+        plain = [plain_name(name) for name in header]
         for name, ours in zip(plain, self.rename(header), strict=True):
             if ours in NAMES and plain.count(name) > 1:
                 raise InputError(f"two columns hold the {ours}; rename or remove one")

@@ -56,7 +56,7 @@ def _frame_records(frame: Any, columns: Columns) -> Iterator[dict[str, Any]]:
 
 def _record(item: Any) -> Any:
     if isinstance(item, Example):
-        return tables.record(item)
+        return {**(item.columns or {}), **tables.record(item)}
     if isinstance(item, Question):
         return asdict(item)
     if isinstance(item, Mapping):

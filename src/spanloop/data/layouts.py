@@ -9,6 +9,7 @@ from spanloop.data import hotpotqa, label_studio, mrqa, squad
 from spanloop.data.columns import Columns
 from spanloop.data.report import Report
 from spanloop.data.row import Row
+from spanloop.data.squad import OUR_TITLE
 
 # Keys under which a JSON document keeps its list of records.
 WRAPPERS = ("data", "paragraphs", "examples", "questions", "rows", "records", "items", "tasks")
@@ -33,7 +34,7 @@ def rows(
     for row in head:
         columns.refuse_repeats(list(row.cells))
     for row in chain(head, flat):
-        row.cells = columns.cells(row.cells)
+        row.given, row.cells = row.cells, columns.cells(row.cells)
         if row.cells or row.fault or keep_empty:
             yield row
 
@@ -75,6 +76,9 @@ def _records(value: Any, layout: str) -> Iterator[tuple[Any, str]]:
     elif (key := next((key for key in WRAPPERS if _holds_records(value.get(key))), None)) is not None:
         if "context" in value:
             yield from _records({"context": value["context"], "qas": value[key]}, layout)
+        elif key == "paragraphs" and value.get("title", OUR_TITLE) != OUR_TITLE:
+            for record, found in _records(value[key], layout):
+                yield {"title": value["title"]} | record if isinstance(record, dict) else record, found
         else:
             yield from _records(value[key], layout)
     elif value.keys() != {"header"}:  # the first line of an MRQA file

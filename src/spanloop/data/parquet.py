@@ -1,6 +1,8 @@
 """Parquet, in any of the layouts that JSON may have."""
 
 from collections.abc import Iterator
+from datetime import date, datetime
+from itertools import islice
 from typing import IO, Any
 
 from spanloop.data import layouts, streams, tables
@@ -28,6 +30,28 @@ def write(file: IO[bytes], table: tables.Table) -> None:
     import pyarrow.parquet as pq
 
     header, body = table
-    types = dict.fromkeys(("id", "question", "context", "answer"), pa.string()) | {"answer_start": pa.int64()}
-    arrays: list[Any] = [pa.array([row[i] for row in body], types.get(name)) for i, name in enumerate(header)]
-    pq.write_table(pa.table(arrays, names=header), file, write_page_checksum=True)
+    kinds: list[set[type]] = [set() for _ in header]
+    for row in body:
+        for found, value in zip(kinds, row, strict=True):
+            found.add(str if isinstance(value, int) and abs(value) >= 2**63 else type(value))
+    schema = pa.schema(zip(header, map(_arrow_type, header, kinds), strict=True))
+    rows = iter(body)
+    with pq.ParquetWriter(file, schema, write_page_checksum=True) as writer:
+        while batch := list(islice(rows, 16 * BATCH)):
+            arrays = [
+                [None if value is None else str(value) for value in values] if kind == pa.string() else values
+                for kind, values in zip(schema.types, zip(*batch, strict=True), strict=True)
+            ]
+            writer.write_batch(pa.record_batch(arrays, schema))
+
+
+def _arrow_type(name: str, kinds: set[type]) -> Any:
+    """Choose a column's type from those of its values. A column of mixed ones becomes text."""
+    import pyarrow as pa
+
+    kinds = kinds - {type(None)} or ({int} if name == "answer_start" else {str})
+    if kinds == {int, float}:
+        return pa.float64()
+    types = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), bytes: pa.binary()}
+    types |= {datetime: pa.timestamp("us"), date: pa.date32()}
+    return types.get(next(iter(kinds)), pa.string()) if len(kinds) == 1 else pa.string()

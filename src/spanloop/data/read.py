@@ -1,9 +1,8 @@
 """From rows to checked examples."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal, TypeGuard
 
@@ -16,10 +15,7 @@ from spanloop.data.documents import SHARED_COLUMNS, Documents
 from spanloop.data.limits import MAX_CONTEXT, MAX_ID
 from spanloop.data.paths import files
 from spanloop.data.report import Report
-from spanloop.data.row import ANSWERED_BY, Row, as_text, is_blank
-
-SURROGATE = re.compile("[\ud800-\udfff]")
-
+from spanloop.data.row import ANSWERED_BY, SURROGATE, Row, as_text, is_blank
 
 # A path, a glob or hf://owner/name/split; or a pandas frame, a `datasets` object or a list of rows.
 Readable = str | os.PathLike[str] | Iterable[Any]
@@ -60,6 +56,37 @@ def read_questions(data: Readable) -> list[Question]:
     return questions
 
 
+@dataclass(frozen=True)
+class QuestionRow:
+    """A row as it was given, with its question or else its fault."""
+
+    place: str  # Its file and row.
+    given: dict[str, Any]  # Under the file's own names.
+    cells: dict[str, Any]  # Under ours.
+    user_columns: dict[str, Any]
+    question: Question  # Empty in a faulty row.
+    fault: str | None = None
+
+
+def iter_question_rows(data: Readable | Source, report: Report) -> Iterator[QuestionRow]:
+    """Stream every row, repeats and faulty ones too. Answers are not looked at."""
+    columns, documents = _columns(data if isinstance(data, Source) else Source(()), report)
+    for name, read in _tables(data).items():
+        for row in read(columns, report):
+            try:
+                texts = _texts(row, documents)
+                question, fault = Question(_id(row, *texts), *texts), None
+            except InputError as error:
+                question, fault = Question("", "", ""), str(error)
+            place = f"{name}, {row.place}"
+            yield QuestionRow(place, row.given, row.cells, columns.others(row.given), question, fault)
+
+
+def checked_question(question: Any, context: Any) -> Question:
+    """Check two values as those of a file's row are checked."""
+    return Question("", *_texts(Row(0, {"question": question, "context": context}), None))
+
+
 def _tables(data: Readable | Source, keep_empty: bool = False) -> Tables:
     """Find the tables that the data stands for. `keep_empty` keeps the empty rows of data in memory."""
     if is_path(data):
@@ -89,18 +116,14 @@ def iter_examples(source: Source, report: Report | None = None) -> Iterator[Exam
 def _examples(tables: Tables, source: Source, report: Report) -> Iterator[Example]:
     if source.on_invalid not in ("refuse", "skip"):
         raise InputError(f"on_invalid must be 'refuse' or 'skip', not {source.on_invalid!r}")
-    documents = Documents(source.contexts, source.columns, report) if source.contexts else None
-    if documents:
-        columns = Columns([("question",), ("context_id", "context")], source.columns, SHARED_COLUMNS)
-    else:
-        columns = Columns([("question",), ("context",)], source.columns)
+    columns, documents = _columns(source, report)
     seen: dict[str, int | None] = {}  # id -> for a derived id, the hash of its example
     held = None  # the next row may add an answer to it
 
     for path, read in tables.items():
         for row in read(columns, report):
             try:
-                example, repairs = _example(row, documents)
+                example, repairs = _example(row, documents, columns)
                 derived = "id" not in row.cells
                 if example.id in seen:
                     held = _merged(held, example, seen[example.id] if derived else None)
@@ -126,6 +149,14 @@ def _examples(tables: Tables, source: Source, report: Report) -> Iterator[Exampl
         raise InputError(" ".join([f"{', '.join(tables)}: there are no usable questions.", *report.notes()]))
 
 
+def _columns(source: Source, report: Report) -> tuple[Columns, Documents | None]:
+    """Say which columns the source's files need, and open the documents that its questions name."""
+    if not source.contexts:
+        return Columns([("question",), ("context",)], source.columns), None
+    columns = Columns([("question",), ("context_id", "context")], source.columns, SHARED_COLUMNS)
+    return columns, Documents(source.contexts, source.columns, report)
+
+
 def _has_id(row: Row) -> bool:
     return isinstance(row.cells.get("id"), str | int | float)
 
@@ -140,16 +171,18 @@ def _texts(row: Row, documents: Documents | None) -> tuple[str, str]:
     return question, context
 
 
-def _example(row: Row, documents: Documents | None) -> tuple[Example, int]:
+def _example(row: Row, documents: Documents | None, columns: Columns) -> tuple[Example, int]:
     cells, (question, context) = row.cells, _texts(row, documents)
-    name = _text(cells["id"], "id", MAX_ID).strip() if "id" in cells else _derived_id(question, context)
     found, repairs = answers.label(cells, context)
     aliases = answers.aliases(cells, found)
     _refuse_surrogates("".join(aliases), "answer")
-    return Example(name, question, context, found, aliases), repairs
+    own = columns.others(row.given) or None
+    return Example(_id(row, question, context), question, context, found, aliases, own), repairs
 
 
-def _derived_id(question: str, context: str) -> str:
+def _id(row: Row, question: str, context: str) -> str:
+    if "id" in row.cells:
+        return _text(row.cells["id"], "id", MAX_ID).strip()
     return "q" + digest(question, context)  # with a letter first, no spreadsheet takes it for a number
 
 

@@ -1,9 +1,12 @@
 """What every format is reduced to."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 ANSWERED_BY = "answered_by_model"  # The column that marks a model's answers.
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(slots=True)
@@ -16,10 +19,21 @@ class Row:
     unit: str = "row"
     # Why the row could not be taken apart. The rows after it still can.
     fault: str | None = None
+    given: dict[str, Any] = field(default_factory=dict)  # All its cells, under the file's own names.
 
     @property
     def place(self) -> str:
         return f"{self.unit} {self.number}"
+
+
+def set_apart(record: Mapping[str, Any], is_taken: Callable[[str], bool]) -> dict[str, Any]:
+    """Mark the names of a user's columns that the file to be written needs for its own."""
+    renamed = {}
+    for name, value in record.items():
+        while is_taken(name) or name in renamed:
+            name += " (input)"
+        renamed[name] = value
+    return renamed
 
 
 def is_blank(value: object) -> bool:

@@ -6,6 +6,8 @@ from typing import Any, TextIO
 
 from spanloop.core.example import Example
 
+OUR_TITLE = "spanloop"  # Of the one article that we write.
+
 
 def flatten(paragraph: dict[str, Any]) -> Iterator[Any]:
     """The paragraph's questions, each with its context. Anything but an object is passed on as it is."""
@@ -28,5 +30,5 @@ def write(file: TextIO, examples: Iterable[Example], extras: Mapping[str, Mappin
         if example.aliases:
             question["aliases"] = example.aliases
         paragraphs[-1]["qas"].append({**question, **extras.get(example.id, {})})
-    document = {"version": "v2.0", "data": [{"title": "spanloop", "paragraphs": paragraphs}]}
+    document = {"version": "v2.0", "data": [{"title": OUR_TITLE, "paragraphs": paragraphs}]}
     file.write(json.dumps(document, ensure_ascii=False, default=str) + "\n")

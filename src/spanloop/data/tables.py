@@ -2,21 +2,24 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from spanloop.core.errors import InputError
 from spanloop.core.example import Example
 from spanloop.data.answers import NO_ANSWER
 from spanloop.data.columns import NAMES, Columns
-from spanloop.data.escapes import unescape
-from spanloop.data.row import Row, is_blank
+from spanloop.data.escapes import ESCAPED, ID_COPY, unescape
+from spanloop.data.row import Row, as_text, is_blank
 
 SPREADSHEET_ERRORS = ("#NAME?", "#REF!", "#VALUE!", "#N/A", "#DIV/0!", "#NUM!", "#ERROR!")
 # Where a workbook, or a CSV file saved from it, goes on with a text that was too long for its cell.
 PART = re.compile(r"(.+) \(part \d+\)")
 
-Table = tuple[list[str], list[list[Any]]]
+UNNAMED = "unnamed column"
+
+# A header, and rows that can be gone through more than once.
+Table = tuple[list[str], Iterable[list[Any]]]
 
 
 def header_error(candidates: Sequence[Sequence[Any]], columns: Columns) -> InputError:
@@ -34,6 +37,9 @@ def rows(
     names = columns.rename(header)
     matches = enumerate(PART.fullmatch(str(name)) for name in header)
     parts = {index: header.index(match[1]) for index, match in matches if match and match[1] in header}
+    own_names = _own_names(
+        header, {*parts, *(i for i, name in enumerate(names) if name in (ESCAPED, ID_COPY))}
+    )
     for number, values in body:
         for index, first in parts.items():
             if index < len(values) and values[index] is not None:
@@ -42,12 +48,26 @@ def rows(
         # Files that were joined repeat their header.
         if not cells or values[1:] == header[1:]:
             continue
-        unescape(cells)
-        row = Row(number, cells, unit)
+        given = {own: values[index] if index < len(values) else None for index, own in own_names.items()}
+        given = {own: value for own, value in given.items() if value or not own.startswith(UNNAMED)}
+        if ESCAPED in cells or ID_COPY in cells:
+            unescape(cells)
+            given = {own: cells.get(names[i], given[own]) for i, own in own_names.items() if own in given}
+        row = Row(number, cells, unit, given=given)
         for name in ("question", "context"):
             if cells.get(name) in SPREADSHEET_ERRORS:
                 row.fault = f"the {name} is a spreadsheet's error value"
         yield row
+
+
+def _own_names(header: Sequence[Any], left_out: Collection[int]) -> dict[int, str]:
+    """Give the columns, by place, the names that the file has for them, made distinct."""
+    names: dict[int, str] = {}
+    for index, cell in enumerate(header):
+        name = as_text(cell).strip() or UNNAMED
+        if index not in left_out:
+            names[index] = f"{name} {index + 1}" if name in names.values() else name
+    return names
 
 
 def build(examples: Iterable[Example], extras: Mapping[str, Mapping[str, object]]) -> Table:

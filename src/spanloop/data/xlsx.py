@@ -3,8 +3,8 @@
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import IO, Any
 
 from spanloop.core.errors import InputError
@@ -94,8 +94,6 @@ def write(file: IO[bytes], table: tables.Table, notes: Sequence[str]) -> None:
     from openpyxl.utils import get_column_letter
 
     header, body = _within_cells(table)
-    if len(body) >= MAX_ROWS:
-        raise InputError(f"a sheet holds {MAX_ROWS:,} rows at most; write CSV or JSON Lines")
     workbook = openpyxl.Workbook(write_only=True)
     wrapped = Alignment(wrap_text=True, vertical="top")
 
@@ -107,7 +105,9 @@ def write(file: IO[bytes], table: tables.Table, notes: Sequence[str]) -> None:
             made.data_type, made.number_format = "s", "@"
         return made
 
-    sheets = [("Questions", [header, *body], [WIDTHS.get(name, 14) for name in header])]
+    sheets: list[tuple[str, Iterable[list[Any]], list[int]]] = [
+        ("Questions", chain([header], body), [WIDTHS.get(name, 14) for name in header])
+    ]
     if notes:
         sheets.append(("Instructions", [[piece] for note in notes for piece in _pieces(note)], [110]))
     for title, content, widths in sheets:
@@ -120,22 +120,28 @@ def write(file: IO[bytes], table: tables.Table, notes: Sequence[str]) -> None:
     workbook.save(file)
 
 
-def _within_cells(table: tables.Table) -> tables.Table:
+def _within_cells(table: tables.Table) -> tuple[list[str], Iterator[list[Any]]]:
     """A text that is too long for its cell goes on in further columns, which `tables.rows` joins again."""
     header, body = table
-    split = [
-        [[v] if v is None or isinstance(v, int | float) else _pieces(str(v)) for v in row] for row in body
-    ]
+    parts = [1] * len(header)
+    for number, row in enumerate(body, 1):
+        if number >= MAX_ROWS:
+            raise InputError(f"a sheet holds {MAX_ROWS:,} rows at most; write CSV or JSON Lines")
+        parts = [max(most, len(pieces)) for most, pieces in zip(parts, _split(row), strict=True)]
     layout = [(column, 0) for column in range(len(header))]
-    for column in range(len(header)):
-        layout += [(column, part) for part in range(1, max((len(row[column]) for row in split), default=1))]
+    layout += [(column, part) for column, count in enumerate(parts) for part in range(1, count)]
+    names = [_pieces(name)[0] for name in header]
     return (
-        [f"{header[column]} (part {part + 1})" if part else header[column] for column, part in layout],
-        [
+        [f"{names[column]} (part {part + 1})" if part else names[column] for column, part in layout],
+        (
             [row[column][part] if part < len(row[column]) else None for column, part in layout]
-            for row in split
-        ],
+            for row in map(_split, body)
+        ),
     )
+
+
+def _split(row: list[Any]) -> list[list[Any]]:
+    return [[v] if v is None or isinstance(v, int | float) else _pieces(str(v)) for v in row]
 
 
 def _pieces(text: str) -> list[Any]:

@@ -1,6 +1,7 @@
 """Write the labels, or the open questions, to a file."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,10 +14,15 @@ from spanloop.core.errors import InputError
 from spanloop.core.example import TEST, Example
 from spanloop.core.label import Label, labelled
 from spanloop.data import NO_ANSWER, Report, write_examples
+from spanloop.data.columns import NAMES, WRITTEN, plain_name
+from spanloop.data.escapes import ESCAPED, ID_COPY
+from spanloop.data.row import set_apart
 from spanloop.labels.file_rows import BAD_QUESTION, SKIP, Fault, FilledRow, Saying, read_filled_rows
 from spanloop.labels.handout import handout
 from spanloop.ledger import Transaction, labels, pool
 
+RESERVED = {plain_name(name) for name in (*WRITTEN, *NAMES, *NAMES["is_impossible"], ESCAPED, ID_COPY)}
+MAY_HOLD_ANSWERS = re.compile(r"(?i)answer|label|gold|predict|correct")  # Annotators must not see those.
 INSTRUCTIONS = (
     "Copy the shortest part of the context that answers the question into the column `answer`.",
     f"If the context has no answer, write {NO_ANSWER}",
@@ -37,7 +43,7 @@ def export_labels(campaign: OpenCampaign, state: State, out: Path) -> int:
     asks = {ask.question_id: ask for ask in state.labels.asks if state.labels.outcomes[ask.question_id].gold}
     with campaign.ledger.read() as db:
         _refuse_to_overwrite(db, campaign.config, out, unreadable_too=False)
-        questions = pool.fetch(db, asks)
+        questions, own = pool.fetch(db, asks), pool.user_columns(db, asks)
     examples, extras, revisions = [], {}, _revisions(state.labels.history)
     for i, question in questions.items():
         ask, gold = asks[i], state.labels.outcomes[i].gold
@@ -48,7 +54,7 @@ def export_labels(campaign: OpenCampaign, state: State, out: Path) -> int:
             "round": rounds[ask.batch_id],
             "split": "test" if ask.batch_id in test_batches else "unused" if ask.held else "train",
             "revision": revisions[i],
-        }
+        } | _beside_ours(own.get(i, {}))
     write_examples(out, examples, extras, _notes(campaign.config))
     return len(examples)
 
@@ -58,7 +64,7 @@ def export_pending(campaign: OpenCampaign, state: State, out: Path) -> int:
     with campaign.ledger.read() as db:
         _refuse_to_overwrite(db, campaign.config, out, unreadable_too=True)
         people = handout(db, campaign.config)
-        questions = pool.fetch(db, people)
+        questions, own = pool.fetch(db, people), pool.user_columns(db, people)
     examples, extras, revisions = [], {}, _revisions(state.labels.history)
     for i, question in questions.items():
         examples.append(Example(question.id, question.question, question.context))
@@ -66,8 +72,15 @@ def export_pending(campaign: OpenCampaign, state: State, out: Path) -> int:
         if campaign.config.labels.overlap:
             answered = (label.annotator for label in state.labels.current.get(i, ()))
             extras[question.id] |= {"people_needed": people[i], "not_for": "; ".join(answered)}
+        blind = {name: value for name, value in own.get(i, {}).items() if not MAY_HOLD_ANSWERS.search(name)}
+        extras[question.id] |= _beside_ours(blind)
     write_examples(out, examples, extras, _notes(campaign.config))
     return len(examples)
+
+
+def _beside_ours(user_columns: Mapping[str, object]) -> dict[str, object]:
+    """Rename the user's columns that `import` would take for spanloop's own."""
+    return set_apart(user_columns, lambda name: plain_name(name) in RESERVED)
 
 
 def _revisions(history: Sequence[Label]) -> dict[int, int]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from spanloop.core.annotators import annotator_name
 from spanloop.core.errors import InputError
 from spanloop.core.example import Answer, Question
 from spanloop.core.label import Kind, Label, current_labels, labelled, settle
@@ -14,7 +15,6 @@ from spanloop.data.cells import as_offset
 from spanloop.data.row import as_text
 from spanloop.data.spans import NOT_FOUND
 from spanloop.labels.file_ids import Asked
-from spanloop.labels.names import annotator_name
 from spanloop.ledger import Transaction, batches, labels, pool
 
 SKIP, BAD_QUESTION = "[skip]", "[bad question]"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.state import State, read_state
 from spanloop.core.errors import InputError
-from spanloop.core.label import Entry, Label, by_question, current_labels, settle
+from spanloop.core.label import FREE_SOURCES, Entry, Label, by_question, current_labels, settle
 from spanloop.ledger import Transaction, batches, labels, pool, surplus
 
 
@@ -37,7 +37,7 @@ def retract(campaign: OpenCampaign, ids: Sequence[str], annotator: str | None) -
             rest = [label for label in state.labels.current[ask.question_id] if label not in withdrawn]
             more = settle(rest, ask.wanted).reserve - state.labels.outcomes[ask.question_id].reserve
             again = campaign.config.labels.asks_people
-            again = again and all(label.source not in ("oracle", "existing") for label in withdrawn)
+            again = again and all(label.source not in ("oracle", *FREE_SOURCES) for label in withdrawn)
             # A test question stays open even so, or a larger budget would buy a second test set.
             if again and more > room and ask.batch_id not in test_batches:
                 again = False

@@ -1,17 +1,19 @@
 """The labels as a reviewer sees them, the doubtful ones first."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from spanloop.campaign.agreement import between
 from spanloop.core.errors import InputError
-from spanloop.core.label import Label, by_question, current_labels
-from spanloop.ledger import Transaction, asked, labels
+from spanloop.core.example import Answer
+from spanloop.core.label import Label, by_question, current_labels, settle
+from spanloop.ledger import Transaction, asked, doubts, labels, rounds
 from spanloop.ledger.asked import Heading
+from spanloop.ledger.doubts import Doubt
 
 PAGE_SIZE = 100
-DOUBTFUL = ("disagreement", "bad question", "withdrawn", "skipped")  # In the order of the list.
+DOUBTFUL = ("doubtful", "disagreement", "bad question", "withdrawn", "skipped")  # In the order of the list.
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Item:
     status: str
     agreement: float  # The lowest F1 between two of its answers.
     labels: list[Label]  # The current ones.
+    doubt: float | None = None  # Where the last audit found these labels doubtful,
+    model_answer: Answer | None = None  # and what its model answered. An empty text is "no answer".
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,7 @@ def listing(db: Transaction, reviewer: str, search: str = "", offset: int = 0) -
     """List a page of labelled questions. `search` is looked for in ids, questions and annotators' names."""
     histories = by_question(labels.history(db))
     rows = asked.headings(db)
+    doubtful = {one.question_id: one for one in doubts.doubtful(doubts.ranked(db))}
     entries, hidden = [], 0
     for question_id, history in sorted(histories.items(), key=lambda item: -item[1][-1].id):
         found = _entry(rows[question_id], history)
@@ -42,9 +47,10 @@ def listing(db: Transaction, reviewer: str, search: str = "", offset: int = 0) -
         if _is_blind(rows[question_id], history, reviewer):
             hidden += 1
         elif found.status != "open" and any(search.casefold() in text.casefold() for text in texts):
-            entries.append(found)
+            entries.append(_with_doubt(found, doubtful.get(question_id)))
     entries.sort(key=_urgency)
-    return Listing(entries[offset : offset + PAGE_SIZE], len(entries), hidden)
+    page = [_with_model_answer(db, item, doubtful) for item in entries[offset : offset + PAGE_SIZE]]
+    return Listing(page, len(entries), hidden)
 
 
 def entry(db: Transaction, question_id: int, reviewer: str) -> Item:
@@ -83,5 +89,22 @@ def _entry(row: Heading, history: Sequence[Label]) -> Item:
     return Item(row.question_id, row.name, row.question, status, agreement, current)
 
 
+def _with_doubt(item: Item, doubt: Doubt | None) -> Item:
+    """Mark an entry as doubtful, unless its labels have changed since the audit or a reviewer gave them."""
+    gold = [label.id for label in settle(item.labels, wanted=1).gold]
+    if doubt is None or doubt.basis != rounds.basis(gold) or item.status == "corrected":
+        return item
+    return replace(item, status="doubtful", doubt=doubt.doubt)
+
+
+def _with_model_answer(db: Transaction, item: Item, doubtful: Mapping[int, Doubt]) -> Item:
+    if item.doubt is None or (question := asked.question(db, item.id)) is None or question.held:
+        return item
+    start, end = doubtful[item.id].answer_start, doubtful[item.id].answer_end
+    return replace(item, model_answer=Answer(question.context[start:end], start))
+
+
 def _urgency(entry: Item) -> tuple[int, float]:
-    return (DOUBTFUL.index(entry.status), entry.agreement) if entry.status in DOUBTFUL else (len(DOUBTFUL), 0)
+    if entry.status not in DOUBTFUL:
+        return len(DOUBTFUL), 0
+    return DOUBTFUL.index(entry.status), entry.agreement if entry.doubt is None else -entry.doubt

@@ -8,6 +8,7 @@ from typing import Any
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.events import announce_if_labelled
 from spanloop.campaign.situation import surplus_warning
+from spanloop.core.annotators import annotator_name
 from spanloop.core.errors import InputError
 from spanloop.core.example import Answer, Question
 from spanloop.core.label import current_labels
@@ -18,7 +19,6 @@ from spanloop.data.row import as_text, is_blank
 from spanloop.labels.file_import import store_rows
 from spanloop.labels.file_rows import Fault, FilledRow, filled_rows
 from spanloop.labels.handout import handout
-from spanloop.labels.names import annotator_name
 from spanloop.ledger import labels, pool
 
 FAULTS_NAMED = 5

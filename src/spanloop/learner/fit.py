@@ -15,7 +15,8 @@ from spanloop.learner.wrong_passages import wrong_passages
 from spanloop.reader.cache import ReaderCache
 from spanloop.reader.device import describe
 from spanloop.reader.inference import predict
-from spanloop.reader.model import SURE_ODDS, Limits, Reader
+from spanloop.reader.limits import SURE_ODDS, Limits
+from spanloop.reader.model import Reader
 from spanloop.reader.training import train
 from spanloop.reader.weights import Blend
 

@@ -17,6 +17,7 @@ from spanloop.ledger.schema import (
     asks,
     contexts,
     departed,
+    doubts,
     evaluations,
     forgotten,
     gold,
@@ -132,10 +133,11 @@ def _blank(db: Transaction, question_id: int) -> None:
     for label in current_labels(label_table.history(db, question_id)):
         label_table.retract(db, label, ask_again=False)
     db.execute(update(labels).where(labels.c.question_id == question_id).values(answers=[], aliases=[]))
+    db.execute(delete(doubts).where(doubts.c.question_id == question_id))
     db.execute(delete(gold).where(gold.c.question_id == question_id))
     db.execute(delete(surplus).where(surplus.c.question_id == question_id))
     pool.release_names(db, [question_id])
-    nothing = {"text": "", "context_id": context_table.store(db, [""])[""]}
+    nothing = {"text": "", "user_columns": None, "context_id": context_table.store(db, [""])[""]}
     db.execute(update(questions).where(questions.c.id == question_id).values(nothing))
 
 

@@ -29,6 +29,7 @@ def replace_all(db: Transaction, sets: Mapping[str, Sequence[Example]], keep_for
                 "passage": passage_key(example.context),
                 "answers": answers_to_json(example.answers),
                 "aliases": list(example.aliases),
+                "user_columns": example.columns,
             }
             for example in examples
         ]
@@ -58,6 +59,13 @@ def examples(db: Transaction, name: str) -> list[Example]:
     used = contexts.c.id.in_(select(test_questions.c.context_id).where(*ours))
     texts = {row.id: row.text for row in db.execute(select(contexts).where(used))}
     return [
-        Example(row.name, row.text, texts[row.context_id], answers_from_json(row.answers), tuple(row.aliases))
+        Example(
+            row.name,
+            row.text,
+            texts[row.context_id],
+            answers_from_json(row.answers),
+            tuple(row.aliases),
+            row.user_columns,
+        )
         for row in db.execute(select(test_questions).where(*ours).order_by(test_questions.c.id))
     ]

@@ -23,11 +23,13 @@ class Stored(NamedTuple):
     version: int
     key: int
     asked: bool
+    from_feedback: bool | None
 
 
 def version(example: Example) -> int:
     answers = None if example.answers is None else answers_to_json(example.answers)
-    return short_hash(example.question, _context_digest(example.context), answers, example.aliases)
+    own = [example.columns] if example.columns else []
+    return short_hash(example.question, _context_digest(example.context), answers, example.aliases, *own)
 
 
 def spare_name(name: str, key: int) -> str:
@@ -61,11 +63,17 @@ def release_names(db: Transaction, ids: Sequence[int]) -> None:
         db.execute(update(questions).where(questions.c.id.in_(chunk)).values(name=unnamed))
 
 
-def add(db: Transaction, examples: Sequence[Example]) -> None:
+def add(db: Transaction, examples: Sequence[Example], from_feedback: bool = False) -> None:
     """Add questions to the pool. One that was in it before gets its old id, and so its old place."""
     if not examples:
         return
-    rows = [{**row, "campaign": db.campaign, "asked": False, "held": False} for row in _texts(db, examples)]
+    common: dict[str, Any] = {
+        "campaign": db.campaign,
+        "asked": False,
+        "held": False,
+        "from_feedback": from_feedback,
+    }
+    rows = [row | common for row in _texts(db, examples)]
     old_ids = _take_departed(db, [row["key"] for row in rows])
     before = last_id(db)
     if returning := [row | {"id": old_ids[row["key"]]} for row in rows if row["key"] in old_ids]:
@@ -150,6 +158,13 @@ def fetch(db: Transaction, ids: Iterable[int]) -> dict[int, Question]:
     return {i: found[i] for i in wanted if i in found}
 
 
+def user_columns(db: Transaction, ids: Iterable[int]) -> dict[int, dict[str, Any]]:
+    """Read the user's own columns, of those questions that have any."""
+    query = select(questions.c.id, questions.c.user_columns).where(questions.c.user_columns.is_not(None))
+    rows = (row for chunk in _chunks(list(ids)) for row in db.execute(query.where(questions.c.id.in_(chunk))))
+    return {row[0]: row[1] for row in rows}
+
+
 def find(db: Transaction, name: str) -> int | None:
     """The ledger's id of the question that the user's files call `name`."""
     query = select(questions.c.id).where(questions.c.campaign == db.campaign, questions.c.name == name)
@@ -221,6 +236,7 @@ def _texts(db: Transaction, examples: Sequence[Example]) -> list[dict[str, Any]]
             "version": version(example),
             "key": question_key(example),
             "passage": passage_key(example.context),
+            "user_columns": example.columns,
         }
         for example in examples
     ]

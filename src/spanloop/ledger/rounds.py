@@ -14,6 +14,8 @@ from spanloop.ledger.schema import evaluations, rounds
 
 # A question's key, as text -> the answer and its confidence.
 Predictions = dict[str, tuple[str, float]]
+# By "span" and "no_answer": a bin of confidence, its answers, and how many of those are exactly right.
+Tally = dict[str, list[tuple[int, int, int]]]
 # A part is trained on some of a round's labels, for the forecast. A refit is trained on the test labels too.
 Role = Literal["round", "part", "refit"]
 # Stands for a set's identity, for the answers to the questions that chose a round's settings.
@@ -44,6 +46,7 @@ class Round:
 class Score:
     summary: dict[str, float]  # f1, em, their intervals and more: see core.evaluation.summarise.
     resamples: list[float]  # F1 under resampled contexts. All rounds see the same draws, so they pair up.
+    tally: Tally = field(default_factory=dict)
 
     @property
     def f1(self) -> float:
@@ -123,9 +126,12 @@ def add_seconds(db: Transaction, round_id: int, seconds: float) -> None:
 
 def scores(db: Transaction) -> dict[tuple[int, str], tuple[str, Score]]:
     """Read all scores, by round id and set identity, each with the version of the labels that gave it."""
-    columns = [evaluations.c[name] for name in ("round_id", "identity", "version", "summary", "resamples")]
+    columns = [column for column in evaluations.c if column is not evaluations.c.predictions]
     rows = db.execute(select(*columns).join(rounds).where(rounds.c.campaign == db.campaign))
-    return {(row.round_id, row.identity): (row.version, Score(row.summary, row.resamples)) for row in rows}
+    return {
+        (row.round_id, row.identity): (row.version, Score(row.summary, row.resamples, row.tally))
+        for row in rows
+    }
 
 
 def predictions(db: Transaction, round_id: int, identity: str) -> Predictions:
@@ -141,7 +147,7 @@ def save_evaluation(
     answers: Predictions | None = None,
 ) -> None:
     """Store a round's answers to a set with their score. Without `answers`, only the score changes."""
-    row = {"version": version, "summary": score.summary, "resamples": score.resamples}
+    row = {"version": version, "summary": score.summary, "resamples": score.resamples, "tally": score.tally}
     if answers is None:
         db.execute(update(evaluations).where(*_evaluation(round_id, identity)).values(**row))
     else:

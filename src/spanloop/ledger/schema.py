@@ -64,6 +64,8 @@ questions = _table(
     _required("passage", BigInteger),
     _required("asked", Boolean),
     _required("held", Boolean),  # Test data, or on a test passage.
+    Column("user_columns", JSON(none_as_null=True)),  # The user's own.
+    Column("from_feedback", Boolean),  # It is in no file of the pool, and stays all the same.
     UniqueConstraint("campaign", "name"),
     Index(None, "campaign", "asked", "held", "id", "passage"),
 )
@@ -88,6 +90,7 @@ test_questions = _table(
     _required("passage", BigInteger),
     _required("answers", JSON),
     _required("aliases", JSON),
+    Column("user_columns", JSON(none_as_null=True)),
 )
 
 # Hashes of erased questions, so that the files cannot bring them back.
@@ -167,6 +170,17 @@ surplus = _table(
     _required("at", Double),
 )
 
+# What the last audit found. It holds no text: the model's answer is a stretch of the passage.
+doubts = Table(
+    "doubts",
+    metadata,
+    Column("question_id", ForeignKey("questions.id", ondelete="CASCADE"), primary_key=True),
+    _required("basis", Text),  # A digest of the question's labels at the time.
+    _required("doubt", Double),
+    _required("answer_start", Integer),
+    _required("answer_end", Integer),  # The same as its start for "no answer".
+)
+
 prices = _table(
     "prices",
     _required("since", Double),
@@ -205,4 +219,5 @@ evaluations = Table(
     _required("summary", JSON),
     _required("resamples", JSON),
     _required("predictions", JSON),
+    Column("tally", JSON),  # Right and wrong answers by confidence.
 )

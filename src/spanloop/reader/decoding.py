@@ -1,37 +1,64 @@
-"""From logits to the likeliest spans, on the device that holds the logits."""
+"""From logits to the likeliest spans."""
 
 from dataclasses import dataclass
 
-import torch
-from torch.nn.functional import max_pool1d, pad
-
-CANDIDATES = 6  # More than are shown, since some turn out to differ only in punctuation.
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 
 @dataclass(frozen=True)
 class Decoded:
     """One row a question, with its likeliest spans first."""
 
-    first: torch.Tensor  # [questions, spans]: tokens of the context.
-    last: torch.Tensor
-    probability: torch.Tensor  # 0 where a short context has no further span.
-    no_answer: torch.Tensor  # [questions]: the probability that there is none.
-    entropy: torch.Tensor
+    first: np.ndarray  # [questions, spans]: tokens of the context.
+    last: np.ndarray
+    probability: np.ndarray  # 0 where a short context has no further span.
+    no_answer: np.ndarray  # [questions]: the probability that there is none.
+    entropy: np.ndarray
 
 
-def decode(logits: torch.Tensor, edges: torch.Tensor, null: torch.Tensor, max_answer: int) -> Decoded:
-    """`logits` is [questions, tokens, 2] with -inf as padding, and `edges` says where a span may start
-    and end. `null` is [questions, 2]: the logits of "no answer", -inf where that is no option."""
-    distribution = torch.cat([null[:, None], logits], dim=1).log_softmax(dim=1)
-    entropy = torch.special.entr(distribution.exp()).sum(dim=1).mean(dim=-1)
-    start, end = distribution[:, 1:].masked_fill(~edges, -torch.inf).unbind(dim=-1)
+def distributions(logits: np.ndarray, null: np.ndarray) -> np.ndarray:
+    """Give the log probabilities of starts and ends, [questions, 2, 1 + tokens], with "no answer" first.
+
+    `logits` is [questions, tokens, 2] with -inf as padding. `null` is [questions, 2]: the logits of "no
+    answer", -inf where that is no option.
+    """
+    joined = np.concatenate([null[:, :, None], logits.transpose(0, 2, 1)], axis=2)
+    with np.errstate(invalid="ignore"):  # A context without tokens gives NaN.
+        shifted = joined - joined.max(axis=2, keepdims=True)
+    log_probabilities: np.ndarray = shifted - np.log(np.exp(shifted).sum(axis=2, keepdims=True))
+    return np.where(np.isnan(log_probabilities), -np.inf, log_probabilities)
+
+
+def decode(distribution: np.ndarray, edges: np.ndarray, max_answer: int, spans: int) -> Decoded:
+    """Find so many likeliest spans. `edges` is [questions, tokens, 2]: may a span start, and end, there?"""
+    entropy = -(np.exp(distribution) * distribution.clip(min=-1e4)).sum(axis=2).mean(axis=1)
+    start, end = (np.where(edges[..., side], distribution[:, side, 1:], -np.inf) for side in (0, 1))
+    rows = np.arange(len(start))[:, None]
 
     # The best k spans begin at the k starts whose own best span is best, so this search is exact.
-    end = pad(end, (0, max_answer - 1), value=-torch.inf)
-    best_end = max_pool1d(end[:, None], max_answer, stride=1)[:, 0]
-    firsts = (start + best_end).topk(min(CANDIDATES, start.shape[1])).indices
-    lasts = (firsts[..., None] + torch.arange(max_answer, device=logits.device)).flatten(1)
-    firsts = firsts.repeat_interleave(max_answer, dim=1)
-    scores, picks = (start.gather(1, firsts) + end.gather(1, lasts)).topk(min(CANDIDATES, lasts.shape[1]))
-    no_answer = distribution[:, 0].sum(dim=-1).exp()
-    return Decoded(firsts.gather(1, picks), lasts.gather(1, picks), scores.exp(), no_answer, entropy)
+    end = np.concatenate([end, np.full((len(end), max_answer - 1), -np.inf, end.dtype)], axis=1)
+    firsts = _largest(start + _running_max(end, max_answer), spans)
+    ends = sliding_window_view(end, max_answer, axis=1)[rows, firsts]
+    scores = (start[rows, firsts, None] + ends).reshape(len(start), -1)
+    picks = _largest(scores, spans)
+    first = firsts[rows, picks // max_answer]
+    no_answer = np.exp(distribution[:, :, 0].sum(axis=1))
+    return Decoded(first, first + picks % max_answer, np.exp(scores[rows, picks]), no_answer, entropy)
+
+
+def _running_max(values: np.ndarray, width: int) -> np.ndarray:
+    """Take the maximum of every `width` neighbours in a row. Each pass doubles the stretch covered."""
+    covered = 1
+    while covered < width:
+        step = min(covered, width - covered)
+        values, covered = np.maximum(values[:, :-step], values[:, step:]), covered + step
+    return values
+
+
+def _largest(values: np.ndarray, count: int) -> np.ndarray:
+    """Find the places of each row's largest values, the largest first."""
+    count = min(count, values.shape[1])
+    places = np.sort(np.argpartition(-values, count - 1, axis=1)[:, :count], axis=1)
+    order = np.argsort(-np.take_along_axis(values, places, axis=1), axis=1, kind="stable")
+    return np.take_along_axis(places, order, axis=1)

@@ -13,35 +13,15 @@ from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenize
 from transformers.utils import logging as transformers_logging
 
 from spanloop.core.errors import InputError
-from spanloop.core.recipe import Recipe
 from spanloop.core.reporting import muted_logs
 from spanloop.reader import kernels, layouts
 from spanloop.reader.device import choose_device, half_precision, release_memory
+from spanloop.reader.limits import SURE_ODDS, Limits
 from spanloop.reader.windows import Window, Windower
 
 DEFAULT_MAX_LENGTH = 384
-SURE_ODDS = 100  # Where no label shows that questions can be unanswerable, a model abstains only when sure.
 # Packed batches are filled up to a multiple of this, so that a few CPU kernels or CUDA graphs serve them all.
 TOKEN_MULTIPLE = {"cpu": 64, "cuda": 256}
-
-
-@dataclass(frozen=True)
-class Limits:
-    """How a model reads and answers. Training sets these from the labels; they are saved with the model."""
-
-    max_answer: int = Recipe.answer_tokens  # Tokens.
-    overlap: int = Recipe.overlap_tokens  # Tokens that neighbouring windows share.
-    abstains: bool = False  # May it say that the context has no answer?
-    no_answer_odds: float = 1  # It does where that is so many times as likely as its best span.
-
-    def widened_by(self, other: "Limits") -> "Limits":
-        """The limits that allow all that either of the two allows."""
-        return Limits(
-            max(self.max_answer, other.max_answer),
-            max(self.overlap, other.overlap),
-            self.abstains or other.abstains,
-            min((one.no_answer_odds for one in (self, other) if one.abstains), default=1),
-        )
 
 
 @contextmanager
@@ -80,7 +60,8 @@ class Reader:
             self.limits = Limits(abstains=True, no_answer_odds=SURE_ODDS)
         else:
             self.limits = Limits(**saved)
-        self.windower = Windower(tokenizer, max_length or min(saved_length, self._longest))
+        self.tokenizer = tokenizer
+        self.windower = Windower(tokenizer.backend_tokenizer, max_length or min(saved_length, self._longest))
         self._padded_attention = config._attn_implementation
 
     @classmethod
@@ -119,13 +100,13 @@ class Reader:
 
     def copy(self, device: str, max_length: int | None) -> "Reader":
         """Copy a reader that is as it was loaded, so that training can change the copy's weights."""
-        return Reader(deepcopy(self.model), self.windower.tokenizer, choose_device(device), max_length)
+        return Reader(deepcopy(self.model), self.tokenizer, choose_device(device), max_length)
 
     @quiet_transformers()
     def save(self, folder: Path) -> None:
         self.model.config.spanloop = {**asdict(self.limits), "max_length": self.windower.max_length}
         self.model.save_pretrained(folder)
-        self.windower.tokenizer.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
 
     def __enter__(self) -> "Reader":
         return self
@@ -167,7 +148,7 @@ class Forward:
             multiple = min(TOKEN_MULTIPLE[self.reader.device.type], windower.max_length)
             batch = layouts.packed(windows, windower.context_type, self.first_position, multiple)
         else:
-            batch = layouts.padded(windows, windower.context_type, windower.tokenizer.pad_token_id or 0)
+            batch = layouts.padded(windows, windower.context_type, self.reader.tokenizer.pad_token_id or 0)
         if getattr(self.reader.model.config, "type_vocab_size", 0) < 2:  # DistilBERT takes none.
             del batch.inputs["token_type_ids"]
         return batch

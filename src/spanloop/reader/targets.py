@@ -7,7 +7,7 @@ import numpy as np
 
 from spanloop.core.example import Example
 from spanloop.core.recipe import Recipe
-from spanloop.reader.model import Limits
+from spanloop.reader.limits import Limits
 from spanloop.reader.windows import Window, Windower
 
 MAX_SPANS = 16

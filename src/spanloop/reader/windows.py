@@ -50,16 +50,17 @@ class Tokenised:
 
 class Windower:
     def __init__(self, tokenizer: Any, max_length: int) -> None:
-        self.tokenizer = tokenizer
+        """`tokenizer` is of the library `tokenizers`: a transformers tokenizer's `backend_tokenizer`."""
+        self._tokenizer = tokenizer
         self.max_length = max_length
         # A sample pair shows where this tokenizer puts its special tokens.
-        pair = tokenizer("a", "a", return_token_type_ids=True)
-        ids, parts = np.array(pair["input_ids"]), pair.sequence_ids()
+        pair = self._plain().encode("a", "a")
+        ids, parts = np.array(pair.ids, dtype=np.int64), pair.sequence_ids
         question, context = ([i for i, part in enumerate(parts) if part == side] for side in (0, 1))
         self._prefix = ids[: question[0]]
         self._middle = ids[question[-1] + 1 : context[0]]
         self._suffix = ids[context[-1] + 1 :]
-        self.context_type: int = pair["token_type_ids"][context[0]]
+        self.context_type: int = pair.type_ids[context[0]]
 
     def tokenise(self, questions: Sequence[Question | Example]) -> list[Tokenised]:
         """Each context is tokenised once, however many questions it has."""
@@ -87,11 +88,13 @@ class Windower:
         return windows
 
     def _encode(self, texts: list[str]) -> list[Any]:
-        backend = self.tokenizer.backend_tokenizer
-        # Some checkpoints ship a tokenizer that truncates and pads by default.
-        backend.no_truncation()
-        backend.no_padding()
-        return list(backend.encode_batch(texts, add_special_tokens=False))
+        return list(self._plain().encode_batch(texts, add_special_tokens=False))
+
+    def _plain(self) -> Any:
+        """Some checkpoints ship a tokenizer that truncates and pads, and transformers may switch that on."""
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
+        return self._tokenizer
 
     def _cap(self, ids: list[int]) -> np.ndarray:
         """Keep both ends of a long question: what it asks may come before or after the background."""

@@ -22,7 +22,7 @@ def take_existing(db: Transaction, examples: Sequence[Example]) -> Counter[str]:
     for question_id, question in pool.fetch(db, (i for i in found if i not in retracted)).items():
         example = found[question_id]
         try:
-            answers = _placed(example, question.context)
+            answers = placed(example, question.context)
         except InputError:
             counts["in labels.existing whose answer is not in the passage as it was asked"] += 1
         else:
@@ -67,7 +67,7 @@ def _questions(db: Transaction, by_key: dict[int, Example]) -> dict[int, Example
     pool.add(
         db,
         [
-            Example(pool.spare_name(e.id, key) if e.id in names else e.id, e.question, e.context)
+            replace(e, id=pool.spare_name(e.id, key) if e.id in names else e.id, answers=None, aliases=())
             for key, e in by_key.items()
             if key not in known
         ],
@@ -85,7 +85,7 @@ def _questions(db: Transaction, by_key: dict[int, Example]) -> dict[int, Example
     return {row.id: by_key[row.key] for row in rows}
 
 
-def _placed(example: Example, context: str) -> tuple[Answer, ...]:
+def placed(example: Example, context: str) -> tuple[Answer, ...]:
     """Find an example's answers in the stored copy of its passage, whose spacing or case may differ."""
     if context == example.context:
         return example.answers or ()

@@ -13,6 +13,7 @@ from spanloop.campaign import OpenCampaign
 from spanloop.campaign.decision import decide
 from spanloop.campaign.evaluation_sets import file_set, identity_of
 from spanloop.campaign.opening import files_key
+from spanloop.campaign.state import State
 from spanloop.campaign.stop_rules import REOPENING
 from spanloop.config import Config
 from spanloop.core.errors import InputError
@@ -21,7 +22,7 @@ from spanloop.core.phrases import counted
 from spanloop.core.reporting import progress_bar, say
 from spanloop.learner.sets import NO_GOLD, read_existing, read_given_sets, read_pool, refuse_empty
 from spanloop.learner.split import first_copies
-from spanloop.ledger import contexts, facts, given_sets, pool, rounds
+from spanloop.ledger import Transaction, contexts, facts, given_sets, pool, rounds
 from spanloop.ledger.facts import Arrivals, Facts
 from spanloop.ledger.forgetting import Forgotten
 from spanloop.steps.existing_labels import take_existing, withdrawn_questions
@@ -95,7 +96,7 @@ def _spool_pool(config: Config, forgotten: Forgotten, spool: IO[bytes]) -> tuple
         while chunk := list(islice(distinct, CHUNK)):
             texts: dict[str, str] = {}  # Pickle writes an object once, however often it is named.
             rows = [
-                (e.id, e.question, texts.setdefault(e.context, e.context), e.answers, e.aliases)
+                (e.id, e.question, texts.setdefault(e.context, e.context), e.answers, e.aliases, e.columns)
                 for e in chunk
             ]
             pickle.dump(rows, spool)
@@ -114,9 +115,8 @@ def _unspool(spool: IO[bytes]) -> Iterator[list[Example]]:
 
 
 def _begin(campaign: OpenCampaign) -> None:
-    """Start a new campaign. In a stopped one, note where the new questions begin: a probe must admit them."""
+    """Start a new campaign, or get an old one ready for new questions."""
     state = campaign.state()
-    stopped = state.curve.points and not state.labels.open_batch and decide(state).rule in REOPENING
     with campaign.ledger.write() as db:
         if state.facts.files:  # If this run dies, the next must go on, even if the old files are back.
             facts.update(db, Facts(files=facts.FILES_UNFINISHED))
@@ -124,9 +124,16 @@ def _begin(campaign: OpenCampaign) -> None:
             if others := [name for name in facts.campaigns(db) if name != db.campaign]:
                 say(f"Starting the new campaign {db.campaign}. The ledger also holds: {', '.join(others)}.")
             facts.update(db, Facts(uid=uuid.uuid4().hex))
-        elif stopped and state.facts.rest is None:
-            last = pool.last_id(db)
-            facts.update(db, Facts(rest=Arrivals(admitted=last, examined=last)))
+        else:
+            expect_arrivals(db, state)
+
+
+def expect_arrivals(db: Transaction, state: State) -> None:
+    """In a stopped campaign, note where the new questions will begin: a probe must admit them."""
+    stopped = state.curve.points and not state.labels.open_batch and decide(state).rule in REOPENING
+    if stopped and state.facts.rest is None:
+        last = pool.last_id(db)
+        facts.update(db, Facts(rest=Arrivals(admitted=last, examined=last)))
 
 
 def _report(campaign: OpenCampaign, changes: Counter[str], left_out: Counter[str]) -> None:

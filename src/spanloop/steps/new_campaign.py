@@ -133,7 +133,7 @@ def create_campaign(folder: Path, given: Mapping[str, Any]) -> Path:
                 undo.callback(new.rmdir)
             for name, examples in tables.items():
                 undo.callback((folder / name).unlink, missing_ok=True)
-                write_examples(folder / name, examples)
+                write_examples(folder / name, examples, {e.id: e.columns for e in examples if e.columns})
             _check_as_a_run_would(config, pool)
             file.write_text(yaml.safe_dump(settings, sort_keys=False, allow_unicode=True), encoding="utf-8")
             undo.pop_all()

@@ -50,7 +50,7 @@ class PoolUpdate:
                 row = absent.pop(question_key(example), None)
                 if row and not row.asked and row.name != self._name(example):
                     renamed.append(row.id)
-        self._leaving = {row.name: row for row in absent.values() if not row.asked}
+        self._leaving = {row.name: row for row in absent.values() if not (row.asked or row.from_feedback)}
         with self._ledger.write() as db:
             pool.release_names(db, renamed)
             asked = pool.fetch(db, (row.id for row in absent.values() if row.asked))
@@ -84,7 +84,7 @@ class PoolUpdate:
             elif (row.name, row.version) != (name, version):
                 changed[row.id] = named
 
-        # Someone has labelled these, or may be reading them now. Only their gold answers may change.
+        # People have labelled these, or may be reading them. Only their gold answers and columns may change.
         for question_id, question in pool.fetch(db, relabelled).items():
             example = replace(relabelled[question_id], id=question.id)
             if question == example.without_answers():

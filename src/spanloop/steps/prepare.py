@@ -13,13 +13,16 @@ from spanloop.sampling import load_strategy
 from spanloop.steps.held_out import hold_test_data
 from spanloop.steps.intake import take_in_files
 from spanloop.steps.models import starting_model
+from spanloop.steps.promote import save_rescored
 
 
 def take_in(campaign: OpenCampaign) -> None:
     """Bring the ledger up to date with the data files and the prices. It needs no model."""
     if campaign.has_new_data():
         take_in_files(campaign)
+    curve = campaign.state().curve
     with campaign.ledger.write() as db:
+        save_rescored(db, curve)
         prices.record(db, campaign.config.labels.price)
         facts.update(db, Facts(fault=None, defaults=facts.read(db).defaults or current_defaults()))
     hold_test_data(campaign)

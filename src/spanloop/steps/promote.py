@@ -12,7 +12,7 @@ from spanloop.campaign.next_step import champion_is_stale
 from spanloop.core.errors import InputError
 from spanloop.core.example import TEST
 from spanloop.core.reporting import warn
-from spanloop.ledger import facts, rounds
+from spanloop.ledger import Transaction, facts, rounds
 from spanloop.ledger.facts import Facts, Promotion
 from spanloop.ledger.rounds import Round
 from spanloop.steps.models import answer_sets, saved_folder
@@ -42,13 +42,18 @@ def promote(campaign: OpenCampaign) -> None:
         manual=curve.is_manual,
     )
     with campaign.ledger.write() as db:
-        for round_id, test_set in curve.rescored:
-            score = curve.scores[round_id][test_set.name]
-            rounds.save_evaluation(db, round_id, test_set.identity, test_set.version, score)
+        save_rescored(db, curve)
         for round_id, reason in (_reasons_to_wait(curve, choice) if is_held else choice.reasons).items():
             rounds.save_promotion(db, round_id, reason)
         facts.update(db, Facts(champion=promotion))
     delete_spare_models(campaign)
+
+
+def save_rescored(db: Transaction, curve: CurveState) -> None:
+    """Store the scores that had to be worked out anew, so that the next reading need not."""
+    for round_id, test_set in curve.rescored:
+        score = curve.scores[round_id][test_set.name]
+        rounds.save_evaluation(db, round_id, test_set.identity, test_set.version, score)
 
 
 def delete_spare_models(campaign: OpenCampaign) -> None:

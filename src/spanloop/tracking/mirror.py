@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from spanloop.campaign import OpenCampaign, checkpoints
+from spanloop.campaign.errors import ErrorAnalysis, analyse_errors
 from spanloop.campaign.state import State
 from spanloop.core.example import digest
 from spanloop.core.reporting import progress_bar, warn
@@ -24,7 +25,9 @@ def catch_up(campaign: OpenCampaign) -> bool:
     if last and last.key == _key(store, state) and _glance(store, state, last) in (None, last.glance):
         return True
     try:
-        written = _write(store, state)
+        written = _write(
+            store, state, analyse_errors(campaign, state) if state.curve.champion_point else None
+        )
     except Exception as error:  # Each kind of store and of artifact storage raises its own.
         warning = f"Cannot update MLflow at {store.place}: {store.cause(error)}. A later run fills it in."
         _warn_once(campaign.ledger, warning)
@@ -47,6 +50,7 @@ def _key(store: Store, state: State) -> str:
         state.curve.key,
         state.curve.scores_key,
         state.curve.promotion,
+        config.champion,
         state.curve.served and weights(checkpoints.folder(config, state.curve.served)),
         [refit.opened_at for refit in state.curve.refits],
         [(point.round.opened_at, point.cost) for point in state.curve.scored],
@@ -59,7 +63,7 @@ def _key(store: Store, state: State) -> str:
     )
 
 
-def _write(store: Store, state: State) -> Mirrored:
+def _write(store: Store, state: State, errors: ErrorAnalysis | None) -> Mirrored:
     """Write the runs and the registry."""
     with progress_bar("Updating MLflow"):
         from spanloop.tracking.client import connected
@@ -67,7 +71,7 @@ def _write(store: Store, state: State) -> Mirrored:
         from spanloop.tracking.runs import Runs
 
         with connected(state.config) as (client, experiment_id):
-            runs = Runs(client, experiment_id, state)
+            runs = Runs(client, experiment_id, state, errors)
             run_id = runs.write()
             registry = Registry(client, store, state)
             key = _key(store, state) if registry.write(runs.of_round) else None

@@ -1,7 +1,9 @@
 """A checkpoint as an MLflow model that runs where spanloop is not installed."""
 
+import json
 import tempfile
 import warnings
+from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -11,23 +13,32 @@ from mlflow.models import ModelSignature
 from mlflow.types import ColSpec, Schema
 
 from spanloop.core.example import digest
+from spanloop.core.review import THRESHOLDS_FILE, Thresholds
 
 MARK = "MLmodel"  # Uploaded last: a folder that has it is whole.
 PARTS = ("core", "reader")  # The packages that answering needs.
 REQUIREMENTS = ("mlflow", "numpy", "pandas", "torch", "transformers")
 SIGNATURE = ModelSignature(
     Schema([ColSpec("string", "question"), ColSpec("string", "context")]),
-    Schema([ColSpec("string", "answer"), ColSpec("long", "answer_start"), ColSpec("double", "confidence")]),
+    Schema(
+        [
+            ColSpec("string", "answer"),
+            ColSpec("long", "answer_start"),
+            ColSpec("double", "confidence"),
+            ColSpec("boolean", "needs_review"),
+        ]
+    ),
 )
 
 
-def upload(checkpoint: Path, target: Any) -> None:
+def upload(checkpoint: Path, thresholds: Thresholds, target: Any) -> None:
     """Write the model to `target`, which `client.files_at` gives."""
     # MLflow warns that there is no input example, which would have to be a passage.
     with tempfile.TemporaryDirectory() as name, warnings.catch_warnings(action="ignore"):
         scratch = Path(name)
         code, model, stand_in = _copy_code(scratch), scratch / "model", scratch / "checkpoint"
         stand_in.mkdir()  # The weights go straight to the store, and not through two more copies.
+        (stand_in / THRESHOLDS_FILE).write_text(json.dumps(asdict(thresholds)))
         mlflow.pyfunc.save_model(
             str(model),
             loader_module=f"{code.name}.pyfunc",

@@ -1,12 +1,16 @@
 """What `mlflow models serve` runs. It is copied into each model, beside the reader."""
 
+import json
 import threading
+from dataclasses import astuple
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from mlflow import MlflowException
 
 from spanloop.core.example import Question
+from spanloop.core.review import THRESHOLDS_FILE, ModelAnswer, Thresholds
 from spanloop.reader.inference import predict
 from spanloop.reader.model import Reader
 
@@ -14,6 +18,7 @@ from spanloop.reader.model import Reader
 class Answerer:
     def __init__(self, checkpoint: str) -> None:
         self._reader = Reader.load(checkpoint)
+        self._thresholds = Thresholds(**json.loads(Path(checkpoint, THRESHOLDS_FILE).read_bytes()))
         self._turn = threading.Lock()  # The server's threads share one tokenizer and one model.
 
     def predict(self, rows: pd.DataFrame, params: dict[str, Any] | None = None) -> pd.DataFrame:
@@ -24,10 +29,9 @@ class Answerer:
                 raise MlflowException.invalid_parameter_value(f"Row {row} lacks its question or its context.")
         with self._turn:
             predictions = predict(self._reader, [Question(str(i), *pair) for i, pair in enumerate(pairs)])
-        best = [prediction.spans[0] for prediction in predictions]
         return pd.DataFrame(
-            [(span.text, span.start if span.text else -1, span.probability) for span in best],
-            columns=["answer", "answer_start", "confidence"],
+            [astuple(ModelAnswer.of(prediction.spans[0], self._thresholds)) for prediction in predictions],
+            columns=["answer", "answer_start", "confidence", "needs_review"],
         )
 
 

@@ -9,13 +9,14 @@ from mlflow.entities.model_registry import ModelVersion, RegisteredModel
 
 from spanloop.campaign import checkpoints
 from spanloop.campaign.state import State
+from spanloop.core.example import digest
 from spanloop.ledger.rounds import Round
 from spanloop.tracking.client import files_at, has_file
 from spanloop.tracking.packaging import MARK, upload
 from spanloop.tracking.runs import KEY_TAG, flat, round_key
 from spanloop.tracking.store import ALIAS, CAMPAIGN_TAG, Store, weights
 
-WEIGHTS_TAG = "spanloop.weights"
+WEIGHTS_TAG, THRESHOLDS_TAG = "spanloop.weights", "spanloop.thresholds"
 REMOVED = "Its files were removed when another round became the champion."
 
 
@@ -52,7 +53,7 @@ class Registry:
         if str(aliased) != str(current.version):
             client.set_registered_model_alias(self._name, ALIAS, current.version)
         for version in of_champion:
-            if version is not current:  # The round was trained again, to other weights.
+            if version is not current:  # The round has other weights or thresholds now.
                 client.delete_model_version(self._name, version.version)
         if self._store.artifacts:
             self._keep_only(current, versions)
@@ -60,16 +61,18 @@ class Registry:
 
     def _version(self, champion: Round, run: Run, of_champion: list[ModelVersion]) -> ModelVersion | None:
         checkpoint = checkpoints.folder(self._state.config, champion)
-        on_disk = weights(checkpoint)
+        on_disk, thresholds = weights(checkpoint), self._state.curve.promise.thresholds
+        flags = digest(thresholds)[:8]
         # A worker with an empty disk has no weights to compare.
         fitting = [version for version in of_champion if on_disk in (None, version.tags[WEIGHTS_TAG])]
+        fitting = [version for version in fitting if version.tags.get(THRESHOLDS_TAG) == flags]
         for version in fitting:
             if has_file(self._client, str(version.source), MARK):
                 return version
         if not checkpoints.is_whole(checkpoint):
             return None
-        source = f"{run.info.artifact_uri}/{self._prefix}{on_disk}"
-        upload(checkpoint, files_at(self._client, source))
+        source = f"{run.info.artifact_uri}/{self._prefix}{on_disk}-{flags}"
+        upload(checkpoint, thresholds, files_at(self._client, source))
         refitted = champion.role == "refit"
         description = f"Round {champion.number}, trained on {champion.labels:,} labels."
         if refitted:
@@ -81,6 +84,7 @@ class Registry:
             CAMPAIGN_TAG: self._uid,
             KEY_TAG: round_key(champion),
             WEIGHTS_TAG: on_disk,
+            THRESHOLDS_TAG: flags,
         }
         tags |= {"round": champion.number, "labels": champion.labels, "refitted": refitted}
         tags |= {"data.labels": champion.basis} | flat(champion.fingerprints, "data.")

@@ -1,10 +1,11 @@
-"""One page for whoever holds the budget. It names no passage, question or annotator."""
+"""One page for whoever holds the budget. It names no passage and no annotator."""
 
 import tempfile
 import time
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,22 +14,26 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from spanloop.campaign.agreement import agreement
 from spanloop.campaign.briefing import briefing
 from spanloop.campaign.decision import decide, ranged
+from spanloop.campaign.errors import ErrorAnalysis
 from spanloop.campaign.estimates import (
     abstention_warning,
     both_kinds,
     cost_of_target,
     headline,
+    promise_note,
     refit_note,
     score_reached,
     why_no_forecast,
 )
 from spanloop.campaign.situation import verdict_sentences
 from spanloop.campaign.state import State
+from spanloop.campaign.thresholds import Promise, promise
 from spanloop.core.example import TEST
 from spanloop.core.phrases import counted, duration, money
 from spanloop.tracking.figures import f1_by_cost, learning_curve
 from spanloop.tracking.store import REPORT
 
+PRECISIONS = (0.7, 0.8, 0.9, 0.95)
 ITEMS = {
     "test": "Test labels",
     "training": "Training labels",
@@ -47,7 +52,7 @@ def draw(state: State) -> dict[str, bytes]:
     return figures
 
 
-def render(state: State, figures: dict[str, bytes]) -> str:
+def render(state: State, figures: dict[str, bytes], errors: ErrorAnalysis | None) -> str:
     """Make the report's page."""
     pages = Environment(
         loader=PackageLoader("spanloop.tracking", ""), autoescape=True, undefined=StrictUndefined
@@ -75,17 +80,22 @@ def render(state: State, figures: dict[str, bytes]) -> str:
         agreed=agreement(state.labels.current.values(), state.config.language),
         latest={name: score for point in state.curve.points for name, score in point.scores.items()},
         offers=_offers(state),
+        promise_note=promise_note(state.curve),
+        promises=_promises(state),
+        errors=errors,
         target=target and cost_of_target(state, target).sentence,
         figures={name: b64encode(image).decode() for name, image in figures.items()},
     )
 
 
 @contextmanager
-def documents(state: State) -> Iterator[Path]:
-    """A temporary folder with the figures and the report."""
+def documents(state: State, errors: ErrorAnalysis | None) -> Iterator[Path]:
+    """A temporary folder with the figures and the report, without any of the user's text."""
+    if errors:
+        errors = replace(errors, slices=[one for one in errors.slices if not one.is_users], mistakes=[])
     figures = draw(state)
     with tempfile.TemporaryDirectory() as folder:
-        for name, content in (figures | {REPORT: render(state, figures).encode()}).items():
+        for name, content in (figures | {REPORT: render(state, figures, errors).encode()}).items():
             (Path(folder) / name).write_bytes(content)
         yield Path(folder)
 
@@ -95,6 +105,13 @@ def _notes(state: State) -> list[str]:
     champion = state.curve.champion_point
     kinds = both_kinds(champion.scores[TEST].summary) if champion else None
     return list(filter(None, [kinds, abstention_warning(state.curve), refit_note(state.curve)]))
+
+
+def _promises(state: State) -> list[Promise]:
+    """Work out what the champion can answer without review, at the usual precisions and the campaign's."""
+    champion = state.curve.champion_point
+    precisions = sorted({*PRECISIONS, state.curve.precision})
+    return [promise(champion.scores[TEST].tally, precision) for precision in precisions] if champion else []
 
 
 def _offers(state: State) -> list[dict[str, Any]]:

@@ -16,6 +16,7 @@ from mlflow.entities import Metric, Param, Run, RunTag
 
 from spanloop.campaign.briefing import briefing
 from spanloop.campaign.curve import Point
+from spanloop.campaign.errors import ErrorAnalysis
 from spanloop.campaign.estimates import headline
 from spanloop.campaign.situation import verdict_sentences
 from spanloop.campaign.state import State
@@ -54,7 +55,10 @@ def flat(settings: Mapping[str, Any], prefix: str) -> dict[str, str]:
 
 
 class Runs:
-    def __init__(self, client: MlflowClient, experiment_id: str, state: State) -> None:
+    def __init__(
+        self, client: MlflowClient, experiment_id: str, state: State, errors: ErrorAnalysis | None
+    ) -> None:
+        self._errors = errors
         self._client, self._experiment_id, self._state = client, experiment_id, state
         self._found: dict[str, list[Run]] = {}  # By key; those that no call has claimed yet.
         self.of_round: dict[int, Run] = {}
@@ -151,7 +155,7 @@ class Runs:
         logged = {metric.step for metric in self._client.get_metric_history(run_id, metrics.FORECAST)}
         forecasts = self._metrics(metrics.forecasts(self._state, logged), self._state.curve.points)
         self._client.log_batch(run_id, forecasts, synchronous=True)
-        with documents(self._state) as folder:
+        with documents(self._state, self._errors) as folder:
             files_at(self._client, run.info.artifact_uri).log_artifacts(str(folder))
 
     def _logged(self, run: Run, series: Series) -> Series:

@@ -15,11 +15,12 @@ from pydantic import AfterValidator, BaseModel, Field
 from spanloop.augment.vocabulary import QUESTION_WORDS, STOP_WORDS
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.events import announce_if_labelled
+from spanloop.core.annotators import annotator_name
 from spanloop.core.errors import InputError, SpanloopError
 from spanloop.labels import cards, review
 from spanloop.labels.cards import Card, Id, Submission
-from spanloop.labels.names import annotator_name
 from spanloop.labels.page.guard import Guard
+from spanloop.labels.page.mistakes import mistakes_page
 from spanloop.labels.queue import Queue, Turn
 from spanloop.ledger import labels
 
@@ -71,6 +72,10 @@ def create_app(campaign: OpenCampaign, token: str) -> FastAPI:
     @app.get("/")
     async def page() -> HTMLResponse:
         return HTMLResponse(index)
+
+    @app.get("/mistakes")
+    def mistakes() -> HTMLResponse:
+        return HTMLResponse(mistakes_page(queue.campaign, token))
 
     @app.post("/api/hello")
     def hello(body: Person) -> dict[str, Any]:

@@ -1,13 +1,12 @@
 """Listen, print the link, and serve until stopped."""
 
-import errno
 import socket
 from ipaddress import ip_address
 
 import uvicorn
 
 from spanloop.campaign import OpenCampaign
-from spanloop.core.errors import InputError
+from spanloop.core.listening import listen
 from spanloop.core.reporting import say, warn
 from spanloop.labels.page.app import create_app
 from spanloop.labels.page.guard import page_token
@@ -16,7 +15,7 @@ from spanloop.labels.page.guard import page_token
 def serve(campaign: OpenCampaign, host: str, port: int) -> None:
     token = page_token(campaign.config)
     app = create_app(campaign, token)
-    with _listen(host, port) as listener:
+    with listen(host, port) as listener:
         bound, port = listener.getsockname()[:2]
         address = ip_address(bound)
         if address.is_unspecified:
@@ -30,19 +29,3 @@ def serve(campaign: OpenCampaign, host: str, port: int) -> None:
         # An access log would hold the token.
         config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_keep_alive=75, ws="none")
         uvicorn.Server(config).run([listener])
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    if not 0 <= port < 2**16:
-        raise InputError("The port must be between 0 and 65535.")
-    try:
-        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        listener = socket.create_server(address, family=family)
-    except UnicodeError:
-        raise InputError(f"{host!r} is not a host name.") from None
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise InputError(f"Port {port} is taken. Give another with --port; 0 picks a free one.") from None
-        raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Else each reply waits 40 ms for an ACK.
-    return listener

@@ -65,10 +65,11 @@ async function open(i) {
   screen.showNone("");
   const card = await latest("card", { question: id });
   if (!card) return;
-  const { labels, status } = entries[place];
+  const { labels, status, model_answer } = entries[place];
   const offered = labels.filter(({ kind }) => kind === "answer").map((label) => {
     return { ...(label.answers[0] ?? { text: "" }), note: author(label), suggested: false };
   });
+  if (model_answer) offered.push({ ...model_answer, note: "the model", suggested: false });
   const review = labels.find(({ source }) => source === "review")?.answers[0];
   const span = review && fromCodePoints(card.context, review.start, review.text);
   screen.show(card, { about: [badge(status), "Your decision overrides these labels"], offered, span });
@@ -86,6 +87,10 @@ function row(entry, i) {
     const text = said ? element("em", {}, said) : element("bdi", {}, label.answers[0].text);
     return element("small", {}, element("bdi", { className: "by" }, author(label)), " ", text);
   });
+  if (entry.model_answer) {
+    const text = entry.model_answer.text ? element("bdi", {}, entry.model_answer.text) : element("em", {}, "no answer");
+    lines.push(element("small", {}, element("bdi", { className: "by" }, "the model"), " ", text));
+  }
   const question = element("span", { dir: "auto" }, entry.question);
   return element("button", { onclick: () => open(i) }, badge(entry.status), question, ...lines);
 }

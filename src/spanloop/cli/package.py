@@ -1,0 +1,24 @@
+"""`spanloop package`: write the champion for fast answering."""
+
+import argparse
+from pathlib import Path
+
+from spanloop.api import Campaign
+from spanloop.core.reporting import ConsoleReporter
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="FOLDER", help="a new folder, or one with an earlier package")
+
+
+def run(args: argparse.Namespace) -> None:
+    card = Campaign(args.config, reporter=ConsoleReporter()).package(Path(args.folder))
+    scores, whose = card.f1_by_arithmetic, "Its twin without the test labels" if card.refitted else "It"
+    print(f"Wrote round {card.round} to {args.folder}, in {card.arithmetic}.")
+    print(f"{whose} scores {scores['int8']:.1f} F1 in int8 and {scores['fp32']:.1f} in fp32 on the test set.")
+    if card.thresholds.span is None:
+        print(
+            f"No confidence is shown to give {100 * card.precision:g}% precision, so every span needs review."
+        )
+    else:
+        print(f"Spans with a confidence under {card.thresholds.span:g} need review.")

@@ -1,0 +1,1 @@
+"""Answering in production: the model's interface, the packaged model and its server. None imports torch."""

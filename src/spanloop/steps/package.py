@@ -1,0 +1,110 @@
+"""Write the champion as a folder that answers without torch."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from spanloop.campaign import OpenCampaign, checkpoints
+from spanloop.campaign.evaluation_sets import score
+from spanloop.campaign.outputs import refuse_campaign_files
+from spanloop.campaign.state import State
+from spanloop.campaign.thresholds import promise
+from spanloop.core.errors import InputError, SpanloopError
+from spanloop.core.example import TEST, digest
+from spanloop.core.reporting import progress_bar
+from spanloop.ledger.rounds import Round, Score
+from spanloop.reader.limits import Limits
+from spanloop.serving.packaged import CARD, GRAPH, TOKENIZER, Arithmetic, OnnxReader, PackageCard
+from spanloop.steps.answering import served_round
+from spanloop.steps.models import as_stored, saved_folder
+
+MOST_LOSS = 0.5  # Points of F1 that int8 may cost on the test set.
+FILES = {CARD, TOKENIZER, GRAPH, f"{GRAPH}.data"}
+
+
+def package_source(state: State) -> str | None:
+    """Digest all that a package is made from. None: there is no model to package."""
+    served, test_set = state.curve.served, state.curve.sets.get(TEST)
+    if served is None or test_set is None:
+        return None
+    return digest(served.id, served.opened_at, test_set.version, state.config.champion.precision)
+
+
+def package(campaign: OpenCampaign, folder: Path) -> PackageCard:
+    """Package the served model, in int8 if that costs little. It replaces an earlier package."""
+    state = campaign.state()
+    served, twin, source = served_round(state.curve), state.curve.champion, package_source(state)
+    if source is None or twin is None:
+        raise InputError("A package is checked on the test set, which has no labels now.")
+    if folder != checkpoints.package_folder(campaign.config, served):
+        refuse_campaign_files(campaign.config, folder)
+    folder = folder.resolve()
+    if folder.exists() and not (folder.is_dir() and {path.name for path in folder.iterdir()} <= FILES):
+        raise InputError(f"{folder} holds other files than a package. Name a new folder.")
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".package-", dir=folder.parent) as name:
+        scratch = Path(name)
+        # A refit has seen the test set, so its twin is measured in its place.
+        limits, max_length = _export(campaign, twin, scratch, quantised=True)
+        scores = {
+            arithmetic: _score(campaign, state, OnnxReader(scratch / arithmetic, limits, max_length))
+            for arithmetic in ("fp32", "int8")
+        }
+        arithmetic: Arithmetic = "int8" if scores["fp32"].f1 - scores["int8"].f1 < MOST_LOSS else "fp32"
+        if served != twin:
+            limits, max_length = _export(campaign, served, scratch, quantised=arithmetic == "int8")
+        precision = campaign.config.champion.precision
+        card = PackageCard(
+            campaign=campaign.config.name,
+            round=served.number,
+            refitted=served != twin,
+            arithmetic=arithmetic,
+            f1=scores[arithmetic].f1,
+            f1_by_arithmetic={name: found.f1 for name, found in scores.items()},
+            test_questions=state.curve.sets[TEST].size,
+            precision=precision,
+            thresholds=promise(scores[arithmetic].tally, precision).thresholds,
+            limits=limits,
+            max_length=max_length,
+            source=source,
+        )
+        card.write(scratch / arithmetic)
+        if folder.exists():
+            os.rename(folder, scratch / "earlier")
+        os.rename(scratch / arithmetic, folder)
+    return card
+
+
+def _export(campaign: OpenCampaign, round_: Round, scratch: Path, quantised: bool) -> tuple[Limits, int]:
+    """Write a round's graph and tokenizer into `fp32`, and into `int8` if asked. Returns how it reads."""
+    from spanloop.reader.model import Reader
+    from spanloop.reader.onnx_export import export_onnx
+    from spanloop.serving.quantising import quantise
+
+    checkpoint = saved_folder(campaign, round_)
+    with progress_bar(f"Packaging round {round_.number}"), Reader.load(checkpoint, "cpu") as reader:
+        for arithmetic in ("fp32", "int8"):
+            shutil.rmtree(scratch / arithmetic, ignore_errors=True)
+            (scratch / arithmetic).mkdir()
+            reader.tokenizer.backend_tokenizer.save(str(scratch / arithmetic / TOKENIZER))
+        try:
+            export_onnx(reader, scratch / "fp32" / GRAPH)
+        except RuntimeError as error:
+            raise SpanloopError(
+                f"torch cannot export a model of the type {reader.model.config.model_type} to ONNX. "
+                "Serve it from MLflow, or answer with `spanloop predict`."
+            ) from error
+        if quantised:
+            quantise(scratch / "fp32" / GRAPH, scratch / "int8" / GRAPH)
+        return reader.limits, reader.windower.max_length
+
+
+def _score(campaign: OpenCampaign, state: State, reader: OnnxReader) -> Score:
+    with campaign.ledger.read() as db:
+        examples = state.curve.sets[TEST].examples(db)
+    questions = [example.without_answers() for example in examples]
+    with progress_bar("Checking the package on the test set"):
+        answers = as_stored(dict(zip(questions, reader.predict(questions), strict=True)))
+    return score(examples, answers, campaign.config.language)
