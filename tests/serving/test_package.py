@@ -16,6 +16,7 @@ def test_a_package_answers_without_torch_and_whatever_comes_with_a_question(pack
     )
     said = subprocess.check_output([sys.executable, "-c", script, packaged.folder / "package"], text=True)
     assert said.split()[1] == "set()"
+    assert len({file.stat().st_mode for file in (packaged.folder / "package").iterdir()}) == 1
     model = load_model(packaged.folder / "package", threads=2)
     assert model.predict(TEST[:8]) == [model.answer(e.question, e.context) for e in TEST[:8]]
 

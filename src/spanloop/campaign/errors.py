@@ -127,7 +127,9 @@ def _slices(examples: Sequence[Example], f1: np.ndarray, by: str | None) -> list
         sizes, rows = Counter(cells), defaultdict(list)
         for row, cell in enumerate(cells):
             rows[cell if by or sizes[cell] >= FEWEST else OTHERS].append(row)
-        if by or len(rows) > 1:  # A single slice would be the whole set again.
+        if not by and len(rows.get(OTHERS, ())) < FEWEST:
+            rows.pop(OTHERS, None)
+        if by or len(rows) > 1:  # A single slice would be nearly the whole set again.
             is_users = name == QUESTION or name not in ours
             slices += [
                 Slice(

@@ -71,6 +71,8 @@ def package(campaign: OpenCampaign, folder: Path) -> PackageCard:
             source=source,
         )
         card.write(scratch / arithmetic)
+        for file in (scratch / arithmetic).iterdir():  # ONNX lets only their owner read the weights.
+            shutil.copymode(scratch / arithmetic / CARD, file)
         if folder.exists():
             os.rename(folder, scratch / "earlier")
         os.rename(scratch / arithmetic, folder)
