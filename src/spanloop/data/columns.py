@@ -86,10 +86,13 @@ class Columns:
 
     def others(self, record: Mapping[str, Any]) -> dict[str, Any]:
         """Pick the user's own columns: short, plain values under names that mean nothing to spanloop."""
+        renamed = self._renamed(tuple(record))
+        if NAMES.keys() >= set(renamed):
+            return {}
         is_ours = "revision" in record or ANSWERED_BY in record  # `export` or `predict` wrote the file.
         found = [
             (name, value if isinstance(value, int | float) else str(value))
-            for ours, (name, value) in zip(self._renamed(tuple(record)), record.items(), strict=True)
+            for ours, (name, value) in zip(renamed, record.items(), strict=True)
             if ours not in NAMES and not is_blank(value) and not isinstance(value, list | dict | bytes)
             if not (is_ours and name in WRITTEN)
         ]

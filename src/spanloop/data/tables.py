@@ -48,8 +48,8 @@ def rows(
         # Files that were joined repeat their header.
         if not cells or values[1:] == header[1:]:
             continue
-        given = {own: values[index] if index < len(values) else None for index, own in own_names.items()}
-        given = {own: value for own, value in given.items() if value or not own.startswith(UNNAMED)}
+        padded = values + [None] * (len(header) - len(values))
+        given = {own: padded[i] for i, own in own_names.items() if header[i] != "" or not is_blank(padded[i])}
         if ESCAPED in cells or ID_COPY in cells:
             unescape(cells)
             given = {own: cells.get(names[i], given[own]) for i, own in own_names.items() if own in given}
