@@ -56,7 +56,7 @@ def prepare(reader: Reader, work: Path) -> None:
     quantise(work / "fp32" / GRAPH, work / "package" / GRAPH)
     reader.tokenizer.backend_tokenizer.save(str(work / "package" / TOKENIZER))
     limits, length = reader.limits, reader.windower.max_length
-    PackageCard("", 0, False, "int8", 0, {}, 0, 0.9, Thresholds(), limits, length, "").write(work / "package")
+    PackageCard("", 0, False, "int8", 0, 0, 0, 0.9, Thresholds(), limits, length, "").write(work / "package")
 
 
 def peer(reader: Reader, run: Runner, batch: int) -> Answerer:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from invented import add_rounds
@@ -6,6 +8,7 @@ from spanloop.campaign.champion import MOST_ALLOWANCE, allowance, choose_champio
 from spanloop.campaign.kinds import UNANSWERABLE, kind_scores
 from spanloop.core.example import Answer, Example, question_key
 from spanloop.demo.sample import clinic_notes, referral_letters
+from spanloop.ledger.rounds import Score
 
 
 @pytest.mark.parametrize(
@@ -62,3 +65,14 @@ def test_kinds_of_question_are_named_without_their_text():
         '"when" questions': 20,
         UNANSWERABLE: 0,
     }
+
+
+def test_a_model_must_not_lose_what_the_sitting_champion_can_do(unstarted):
+    points = add_rounds(unstarted, 80, 78, 78).state().curve.scored
+    on_kind = dict(zip((point.round.id for point in points), (30, 90, 30), strict=True))
+    points = [
+        replace(p, scores={"test": Score({"f1": 80 - i / 2}, [i, -i] * 4)})
+        for i, p in zip((0, 1.9, 2), points, strict=True)
+    ]
+    choice = choose_champion(points, lambda point: {"some": np.full(10, on_kind[point.round.id])})
+    assert choice.champion.round.number == 2

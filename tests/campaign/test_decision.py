@@ -74,7 +74,7 @@ def test_what_a_target_would_cost_and_a_budget_would_buy(campaign):
 
 def test_advice_on_a_small_test_set_is_priced_and_the_same_from_round_to_round(unstarted):
     size = len(TEST)
-    advice = f"Another {size} test questions ({2 * size} USD), in the test file, would narrow that"
+    advice = f"Another {size} test questions ({2 * size} USD) in the test file would narrow that"
     unstarted.set(stop={"target_f1": 60}, labels={"cost_per_label": 2})
     assert advice in add_rounds(unstarted, 50, 62).status()["reason"]
     assert advice in add_rounds(unstarted, 66).status()["reason"]
@@ -114,6 +114,7 @@ def test_labels_that_make_the_model_worse_stop_the_spending_and_are_named(campai
     )
     assert campaign.set(stop={"falling": False}).status()["state"] == "ready"
     at_the_limit = campaign.set(stop={"falling": True, "max_labels": 60}).status()
+    assert "first correct or `spanloop retract`" in at_the_limit["next"]
     assert at_the_limit["stop_rule"] == "max_labels" and "made the model worse" in at_the_limit["reason"]
 
 
@@ -131,3 +132,11 @@ def test_a_small_fall_must_show_twice(campaign, scores, rule):
 def test_a_model_that_learns_nothing_does_not_get_the_whole_budget(campaign, scores, rule):
     campaign.write("pool.jsonl", clinic_notes(200, seed=0))
     assert add_rounds(campaign.set(sampling={"batch": 50}), *scores).status()["stop_rule"] == rule
+
+
+def test_a_flat_test_set_does_not_stop_labels_that_are_bought_for_another(campaign):
+    campaign.write("pool.jsonl", clinic_notes(200, seed=0))
+    campaign.set(sampling={"batch": 50}, unseen={"letters": "letters.jsonl"}, stop={"watch": "letters"})
+    assert (
+        add_rounds(campaign, *({"test": 60, "letters": f1} for f1 in RISING[:4])).status()["state"] == "ready"
+    )

@@ -37,7 +37,9 @@ def test_spans_and_abstentions_are_judged_apart():
 @pytest.mark.parametrize(("questions", "too_few"), [(0, True), (9, True), (12, True), (60, False)])
 def test_a_few_right_answers_promise_nothing(questions, too_few):
     counts = tally(["a"] * questions, [0.99] * questions, np.ones(questions, dtype=bool))
-    assert are_too_few(counts, 0.95) == too_few == (promise(counts, 0.95).thresholds == Thresholds())
+    assert (promise(counts, 0.95).thresholds == Thresholds()) == too_few
+    assert are_too_few(counts, 0.95)
+    assert not are_too_few(tally(["a"] * 60, [0.99] * 60, np.arange(60) < 30), 0.95)
 
 
 def test_the_threshold_follows_the_precision_in_the_file(unstarted):

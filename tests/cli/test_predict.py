@@ -9,6 +9,7 @@ from sequences.steps import run
 from sequences.texts import Row
 
 from spanloop import read_examples
+from spanloop.cli import main
 
 A, B = Row(100, 0), Row(102, 0)
 ROWS = [
@@ -49,11 +50,11 @@ def test_rows_and_columns_stay_in_order_and_a_faulty_row_is_marked(project, exte
 
 def test_columns_that_come_late_and_lines_that_are_no_json_are_kept(project):
     first = {"id": "007", "question": A.question, "context": A.context}
-    lines = [json.dumps(first), "{broken", json.dumps(first | {"tags": ["a", 1], "id": 7})]
+    lines = [json.dumps(first), "{broken", "{}", json.dumps(first | {"tags": ["a", 1], "id": 7})]
     (project.folder / "new.jsonl").write_text("\n".join(lines))
     project.ok("predict", project.folder / "new.jsonl", project.folder / "out.parquet")
     table = pd.read_parquet(project.folder / "out.parquet")[["id", "tags", "fault"]].fillna("")
-    assert (list(table["id"]), list(table["tags"])) == (["007", "", "7"], ["", "", '["a", 1]'])
+    assert (list(table["id"]), list(table["tags"])) == (["007", "", "", "7"], ["", "", "", '["a", 1]'])
     assert "not valid JSON" in table["fault"][1]
 
 
@@ -63,3 +64,22 @@ def test_squads_format_gets_the_flags_in_a_file_beside_it(project):
         json.loads((project.folder / name).read_text()) for name in ("out.json", "out.needs_review.json")
     )
     assert len(answers) == 1 and flags == dict.fromkeys(answers, True)
+
+
+def test_values_keep_their_types_and_the_output_can_be_scored(project):
+    moment = pd.Timestamp("2024-03-01 04:04", tz="Europe/Berlin")
+    rows = [
+        {"id": "a", "question": A.question, "context": context, "at": moment, "tags": [1], "change": "-5"}
+        for context in (A.context, "", A.context)
+    ]
+    pd.DataFrame(rows).to_parquet(project.folder / "new.parquet")
+    for extension in ("parquet", "csv"):
+        project.ok("predict", project.folder / "new.parquet", project.folder / f"out.{extension}")
+    table = pd.read_parquet(project.folder / "out.parquet")
+    assert (table["at"][0], list(table["tags"][0])) == (moment, [1])
+    assert pd.read_csv(project.folder / "out.csv")["change"][0] == -5
+
+    (project.folder / "gold.jsonl").write_text(
+        json.dumps({"id": "a", "question": "?", "context": A.context, "answer": table["answer"][0]})
+    )
+    assert main(["score", str(project.folder / "gold.jsonl"), str(project.folder / "out.csv")]) == 0

@@ -89,6 +89,7 @@ print(sorted((run.parent_task_run_id is not None, run.state_name) for run in run
 """
     done = run_script(tmp_path, script, PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS="200")
     assert done.stdout == "[(False, 'Completed'), (True, 'Completed'), (True, 'Completed')]\n"
+    assert "Round 2: 20 labels" in done.stderr
     assert "Flow run" in done.stderr  # The user's flow logs as it always did.
     assert (alone.folder / "workspace" / "prefect").exists()
     assert not (inner.folder / "workspace" / "prefect").exists()

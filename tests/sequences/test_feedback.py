@@ -69,11 +69,34 @@ def test_a_bought_test_label_is_not_changed_by_feedback(quick):
     assert exported(quick) == before
 
 
-def test_the_models_own_answers_do_not_become_labels(project):
+def test_only_the_answers_that_a_person_has_typed_over_the_models_become_labels(project):
     save(project, "new", on_passages([100, 102]))
-    project.ok("predict", project.folder / "new.jsonl", project.folder / "out.csv")
-    said = project.ok("feedback", project.folder / "out.csv", "--annotator", "Ann")
-    assert "Took 0 corrections as labels, and 4 questions into the pool." in said
+    out = project.folder / "out.csv"
+    project.ok("predict", project.folder / "new.jsonl", out)
+    said = project.ok("feedback", out, "--annotator", "Ann")
+    assert "Took 0 corrections as labels, and 4 questions" in said and "named `correction`" in said
+
+    with open(out, encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    rows[0]["answer"], rows[1]["answer"] = "[no answer]", rows[1]["context"].split()[-1]
+    assert Campaign(project.file).feedback(rows, "Ann").labels == 2
+    log = [record(Row(104, 0), answer=Row(104, 0).answer, confidence=0.9, author="Smith")]
+    assert Campaign(project.file).feedback(log).labels == 0
+
+
+def test_a_correction_overrules_the_label_that_a_question_has(project):
+    row = exported(project)[0]
+    correction = {"question": row["question"], "context": row["context"], "correction": "[no answer]"}
+    assert Campaign(project.file).feedback([correction], "Ann").labels == 1
+    status, now = run(project), exported(project)[0]
+    assert (now["answers"]["text"], now["labelled_by"], status.pending, status.cost) == ([], "Ann", 0, 10)
+
+
+def test_the_oracle_is_not_asked_what_came_without_an_answer(project):
+    Campaign(project.file).feedback(
+        [record(row, id=f"p{row.passage - 100}-0") for row in on_passages(range(100, 160, 2))]
+    )
+    assert [row.labels for row in run(project.set(stop={"max_labels": 99})).rounds] == [10, 20, 30, 40]
 
 
 @pytest.mark.parametrize(
@@ -88,13 +111,20 @@ def test_a_faulty_row_is_named_and_nothing_is_taken(project, more, fault):
 
 
 def test_users_columns_reach_exports_and_go_when_a_question_is_forgotten(quick):
-    rows = [record(row, Product="secret-lamp", split="a", gold_note="x") for row in on_passages([0])]
+    rows = [
+        record(row, Product="secret-lamp", split="a", gold_note="x", expected=row.answer)
+        for row in on_passages([0])
+    ]
     (quick.folder / "pool.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     run(quick.set(labels={"source": "queue"}))
     quick.ok("export", quick.folder / "open.csv", "--pending")
     with open(quick.folder / "open.csv", encoding="utf-8-sig") as file:
         sheet = list(csv.DictReader(file))
-    assert (sheet[0]["Product"], sheet[0]["split (input)"], "gold_note" in sheet[0]) == (
+    assert (
+        sheet[0]["Product"],
+        sheet[0]["split (input)"],
+        "gold_note" in sheet[0] or "expected" in sheet[0],
+    ) == (
         "secret-lamp",
         "a",
         False,

@@ -3,11 +3,13 @@
 from pathlib import Path
 
 import pytest
-from sequences.steps import run, save
+from sequences.stand_in import StandInReader
+from sequences.steps import exported, run, save
 from sequences.texts import on_passages
 
 from spanloop import Campaign, InputError
 from spanloop.core.example import Answer, Example
+from spanloop.core.prediction import Prediction, Span
 
 
 @pytest.fixture
@@ -63,3 +65,48 @@ def test_manual_promotion_serves_nothing_that_the_user_has_not_named(project):
     assert run(project).champion.round == 2
     assert "Set it to auto first" in project.refused("promote", "--auto")
     assert run(project.set(champion={"promotion": "auto"})).champion.round == 3
+
+
+@pytest.fixture
+def skilled(quick, monkeypatch):
+    """A project whose models know all answers or none: `knows(labels, question)` decides."""
+    quick.knows = lambda labels, question: True
+
+    def answer(reader, question):
+        passage, cue = question.context.split(), question.question.split()[-1].strip("?")
+        text = passage[passage.index(cue) + 1] if quick.knows(len(reader.learned), question) else "nonsense"
+        return Prediction((Span(text, 0, 0.5),), 1.0, len(passage))
+
+    monkeypatch.setattr(StandInReader, "answer", answer)
+    save(quick, "pool", on_passages(range(0, 80, 2)))
+    save(quick, "test", on_passages(range(200, 220, 2)))
+    return quick.set(sampling={"strategy": "random"})
+
+
+def test_the_champion_answers_a_new_test_set_before_it_can_be_replaced(skilled):
+    skilled.knows = lambda labels, question: labels == 10
+    assert run(skilled).champion.round == 1
+    save(skilled, "test", on_passages(range(200, 240, 2)))
+    status = run(skilled)
+    assert (status.champion.round, status.champion.f1, status.rounds[-1].f1["test"]) == (1, 100, 0)
+
+
+def test_a_better_model_that_is_refused_for_an_unseen_set_is_pointed_out(skilled):
+    save(skilled, "other", other := on_passages(range(300, 320, 2)))
+    unseen = {row.context for row in other}
+    skilled.knows = lambda labels, question: (question.context in unseen) == (labels == 10)
+    status = run(skilled.set(unseen={"other": "other.jsonl"}, stop={"target_f1": 80}))
+    assert (status.champion.round, status.stop_rule) == (1, "target_f1")
+    assert "on other. To serve it all the same: `spanloop promote --round 2`" in status.warnings[0]
+    assert "is not the champion" in Campaign(skilled.file).status(target_f1=80).target_f1.sentence
+
+
+def test_a_round_without_retracted_labels_takes_over_though_it_scores_a_little_less(skilled):
+    missed = on_passages([200])[0]
+    skilled.knows = lambda labels, q: (
+        labels != 19 or (q.question, q.context) != (missed.question, missed.context)
+    )
+    run(skilled)
+    skilled.ok("retract", exported(skilled)[-1]["id"])
+    status = run(skilled)
+    assert (status.champion.round, status.champion.f1) == (3, 95)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from sequences import stand_in
-from sequences.steps import run, save
+from sequences.steps import exported, run, save
 from sequences.texts import on_passages
 
 from spanloop import Campaign
@@ -128,3 +128,13 @@ def test_default_batches_fit_the_budget_and_the_first_gives_a_forecast(project, 
     status = run(project.set(stop={"min_gain": None, "saturation": False}))
     assert [row.labels for row in status.rounds] == [39, 59, 89, 133, 200]
     assert (status.labels_bought, len(project.state().curve.parts)) == (300, 3)
+
+
+def test_a_retracted_test_label_leaves_the_served_model(project):
+    run(project)
+    row = next(row for row in exported(project) if row["split"] == "test")
+    project.ok("retract", row["id"])
+    assert not Campaign(project.file).status().champion.refitted
+    status = run(project)
+    weights = json.loads(Path(status.champion.path, "weights.json").read_text())[1]
+    assert status.champion.refitted and [row["question"], row["context"]] not in weights

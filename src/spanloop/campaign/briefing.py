@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from spanloop.campaign.decision import decide, what_went_wrong
-from spanloop.campaign.estimates import headline
+from spanloop.campaign.estimates import headline, is_blocked
 from spanloop.campaign.next_step import Step, next_step
 from spanloop.campaign.state import State
 from spanloop.core.example import TEST
@@ -42,16 +42,21 @@ def _bought(state: State) -> str:
     if champion is None or gained is None:
         if state.curve.champion:
             return "A model is in use, but it has no score on the current test questions yet."
-        return "No model is in use yet."
+        waits = state.curve.proposed_point
+        return "No model is in use yet." + (
+            f" One that scores {waits.f1:.1f} waits for approval." if waits else ""
+        )
     score = (
         f"The model in use scores {champion.f1:.1f} out of 100, by how well its answers match the right ones."
     )
-    first = state.curve.scored[0]
+    first = state.curve.first_point
     if champion is first:
         return f"{score} It is the first model, and no later one has replaced it."
     change = (
         f"That is {abs(gained.gain):.1f} points {'more' if gained.gain >= 0 else 'less'} than the first model"
     )
+    if abs(gained.gain) < 0.05:
+        return f"{score} That is no more than the first model."
     is_noise = gained.gain_low <= 0 <= gained.gain_high
     return f"{score} {change}{', which could be chance' if is_noise else ''}."
 
@@ -69,6 +74,8 @@ def _to_do(state: State) -> str:
         return f"{sentences[0]} The next model is trained when it is finished."
     if step not in (Step.SAMPLE, Step.STOP, Step.REFIT) or not state.curve.points:
         return "Let the campaign run on. It has work to do before it can say whether more labels would pay."
+    if is_blocked(state.curve):
+        return "Decide whether to use the last model. It scores higher, but is worse on some questions."
     if decision.rule in _NOTHING_TO_BUY:
         return _NOTHING_TO_BUY[decision.rule]
     more = decision.batch or min(state.pool.batch_size, state.pool.remaining)

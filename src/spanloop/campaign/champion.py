@@ -1,7 +1,7 @@
 """Choose the champion: a model takes over if it is likelier better than worse, and has lost nothing."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,28 +26,41 @@ class Choice:
 
 
 def choose_champion(
-    points: Sequence[Point], by_kind: Callable[[Point], KindScores] = lambda point: {}
+    points: Sequence[Point],
+    by_kind: Callable[[Point], KindScores] = lambda point: {},
+    withdrawn: Set[int] = frozenset(),
 ) -> Choice:
-    """Choose among all rounds anew and in order, so that a corrected test label can change the outcome."""
+    """Choose among all rounds anew and in order, so that a corrected test label can change the outcome.
+
+    `withdrawn` are the ids of the labels that have been corrected or withdrawn.
+    """
     champion = best = points[0]
     reasons = {champion.round.id: "Promoted: it is the first model."}
     promoted = {champion.round.id}
     for point in points[1:]:
-        if loss := _trails(point, best) or _lost_set(point, best) or _lost_kind(point, best, by_kind):
+        # A round that was redone without bad labels is wanted for that, and need only not be shown worse.
+        is_redone = point.labels <= champion.labels and _unlearns(point, champion, withdrawn)
+        losses = (_lost_set(point, one) or _lost_kind(point, one, by_kind) for one in (best, champion))
+        if loss := (None if is_redone else _trails(point, best)) or next(filter(None, losses), None):
             reasons[point.round.id] = f"Not promoted: {loss}."
             continue
         lead = point.f1 - best.f1
         if lead >= 0:
             why = f"{lead:.1f} F1 above round {best.round.number}, the best so far"
         else:
-            why = f"it has more labels than round {best.round.number}, and trails it by only {-lead:.1f} F1"
+            merit = "is without the labels that were withdrawn" if is_redone else "has more labels"
+            why = f"it {merit}, and trails round {best.round.number} by only {-lead:.1f} F1"
         reasons[point.round.id] = f"Promoted: {why}."
         champion = point
         promoted.add(point.round.id)
         # Measured against the best and not the last, small losses cannot add up unseen.
-        if lead >= 0:
+        if lead >= 0 or is_redone:
             best = point
     return Choice(champion, reasons, promoted)
+
+
+def _unlearns(point: Point, other: Point, withdrawn: Set[int]) -> bool:
+    return not withdrawn.isdisjoint(set(other.round.label_ids) - set(point.round.label_ids))
 
 
 def paired_error(one: Score, other: Score) -> float:

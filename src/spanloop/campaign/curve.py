@@ -1,6 +1,6 @@
 """The part of the state that holds the rounds and their scores."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -49,6 +49,7 @@ class CurveState:
     parts: Sequence[Point] = ()  # They serve the forecast alone.
     refits: Sequence[Round] = ()  # Finished ones. They have no score, since they have seen the test set.
     serves_refits: bool = False  # As `champion.refit` says.
+    withdrawn: Set[int] = frozenset()  # The ids of the labels that were since corrected or withdrawn.
     precision: float = 0.9  # As `champion.precision` says.
 
     def is_usable(self, round_: Round) -> bool:
@@ -62,9 +63,10 @@ class CurveState:
     @cached_property
     def key(self) -> str | None:
         """Names the current curve. Other settings or another test set start another. None: no test set."""
-        if TEST not in self.sets:
-            return None
-        return digest(sorted(self.settings.items()), self.sets[TEST].identity)
+        return self._key_of(self.settings) if TEST in self.sets else None
+
+    def _key_of(self, settings: dict[str, Any]) -> str:
+        return digest(sorted(settings.items()), self.sets[TEST].identity)
 
     @cached_property
     def latest(self) -> Round | None:
@@ -88,6 +90,15 @@ class CurveState:
     def points(self) -> list[Point]:
         """The current curve."""
         return self.points_on(self.key)
+
+    @property
+    def first_point(self) -> Point:
+        """The model with the fewest labels on the current test set. Gains are counted from it."""
+        return min(self.scored, key=lambda point: point.labels)
+
+    def was_opened_on_this_test_set(self, round_: Round) -> bool:
+        settings = {name: value for name, value in round_.settings.items() if name != "seed"}
+        return round_.curve == self._key_of(settings)
 
     @property
     def earlier_points(self) -> list[Point]:
@@ -149,6 +160,10 @@ class CurveState:
         """The model that answers: the champion's refit if it may be served, and else the champion."""
         refit = self.refit
         if refit is None or not (refit.training and refit.training.passed):
+            return self.champion
+        if self.champion and not (set(refit.label_ids) - set(self.champion.label_ids)).isdisjoint(
+            self.withdrawn
+        ):
             return self.champion
         # A set that came later may overlap its labels. The next run looks into that.
         return refit if self.file_versions.items() <= refit.fingerprints.items() else self.champion
@@ -242,5 +257,6 @@ def read_curve(
         parts=[point for point in scored if point.round.role == "part"],
         refits=[round_ for round_ in all_rounds if round_.role == "refit" and round_.training],
         serves_refits=config.champion.refit,
+        withdrawn={label.replaces for label in labels.history if label.replaces},
         precision=config.champion.precision,
     )

@@ -32,6 +32,8 @@ def decide(state: State) -> Decision:
     points, stop = state.curve.points, state.config.stop
     verdicts = {name: said for name in state.curve.sets if (said := verdict_on(state, name, points))}
     found = trouble(points, has_taken_off=TEST not in verdicts or verdicts[TEST].curve.can_tell)
+    if found and found.kind == "flat" and any(one.watched and one.name != TEST for one in verdicts.values()):
+        found = None  # The labels are bought for another set, and the test set need not gain from them.
     rule = stop_rule(stop, points[-1].f1 if points else None, verdicts, state.pool, state.budget, found)
     batch = 0 if rule else next_batch(state.pool, state.budget)
     advice = _too_small(state, verdicts[TEST]) if TEST in verdicts and not found else None
@@ -61,9 +63,9 @@ def what_went_wrong(state: State, found: Trouble) -> str:
         labels += f" ({money(paid, state.config.labels.currency)})"
     scores = f"from {before.f1:.1f} in round {before.round.number} to {last.f1:.1f}"
     if found.kind == "flat":
-        return f"The last {labels} taught the model nothing that the test set shows: F1 went {scores}."
+        return f"The last {labels} taught the model nothing that the test set shows: its score went {scores}."
     return (
-        f"The last {labels} made the model worse: F1 fell {scores}. "
+        f"The last {labels} made the model worse: its score fell {scores}. "
         f"Check {suspect_batches(found, state.labels)}."
     )
 
@@ -153,7 +155,7 @@ def _too_small(state: State, test: Verdict) -> str | None:
     if target is not None and last.summary["f1_low"] < target <= last.f1:
         error, stake = last.f1 - last.summary["f1_low"], max(last.f1 - target, 1)
         doubt = f"F1 may be as low as {last.f1 - error:.1f}"
-    elif doubling := test.gain(points[-1].labels):
+    elif (doubling := test.gain(points[-1].labels)) and doubling.high >= 1:
         error, stake = SIGNIFICANT * paired_error(last, points[-2].scores[TEST]), max(doubling.value, 1)
         doubt = (
             f"twice the labels should add {doubling.value:z.1f} F1, and it shows no gain below {error:.1f}"
@@ -169,11 +171,20 @@ def _larger_test_set(state: State) -> str:
     """Offer twice the test questions. A size worked out from the scores would change with every round."""
     test_set = state.curve.sets[TEST]
     more = test_set.size
-    if not test_set.is_from_files and more > (state.pool.free + len(state.labels.asks)) // 5 - test_set.size:
+    offer = f" Another {counted(more, 'test question')} ({state.budget.quote(more)})"
+    effect = "would narrow that by three tenths, on a new curve."
+    if test_set.is_from_files:
+        return f"{offer} in the test file {effect}"
+    if state.config.holdout.by == "context":  # The test set may take a fifth of the passages.
+        passages = state.facts.pool_passages or 1
+        spare = passages // 5 - len({ask.passage for ask in state.labels.asks if ask.held})
+        available = spare * state.pool.free // passages
+    else:
+        available = state.pool.free // 2
+    if available < more:
         return " The pool is too small for one of twice its size."
-    how = "in the test file" if test_set.is_from_files else f"with holdout.size: {2 * more}"
-    price = state.budget.quote(more)
-    return f" Another {counted(more, 'test question')} ({price}), {how}, would narrow that by three tenths."
+    budget = "" if state.budget.affordable(more) == more else " and a larger budget"
+    return f"{offer}, with holdout.size: {2 * more}{budget}, {effect}"
 
 
 def _new_questions(state: State) -> str | None:

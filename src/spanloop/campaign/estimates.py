@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from numbers import Real
 
 from spanloop.campaign.budget import labels_for
-from spanloop.campaign.champion import SIGNIFICANT, paired_error
+from spanloop.campaign.champion import MOST_ALLOWANCE, SIGNIFICANT, paired_error
 from spanloop.campaign.curve import CurveState
 from spanloop.campaign.decision import decide, ranged
 from spanloop.campaign.state import State
-from spanloop.campaign.thresholds import are_too_few
+from spanloop.campaign.thresholds import PRECISIONS, are_too_few, promise
 from spanloop.core.errors import InputError
 from spanloop.core.example import TEST
 from spanloop.core.phrases import counted, money
@@ -41,7 +41,7 @@ def headline(curve: CurveState) -> Headline | None:
     champion = curve.champion_point
     if champion is None:
         return None
-    first, score = curve.scored[0], champion.scores[TEST]
+    first, score = curve.first_point, champion.scores[TEST]
     gain = champion.f1 - first.f1
     error = SIGNIFICANT * paired_error(score, first.scores[TEST])
     scores = f"The champion (round {champion.round.number}) scores {champion.f1:.1f} F1"
@@ -67,9 +67,47 @@ def promise_note(curve: CurveState) -> str:
     found, precision = curve.promise, f"{100 * curve.precision:g}% precision"
     if found.thresholds.span is not None:
         return f"It answers {found.answered:.0%} of the questions at {precision}, without review."
-    if curve.champion_point is None or are_too_few(curve.champion_point.scores[TEST].tally, curve.precision):
-        return f"The test labels are too few to promise {precision}, so every answer needs review."
-    return f"The test set does not show {precision} at any confidence, so every answer needs review."
+    counts = curve.champion_point.scores[TEST].tally if curve.champion_point else {}
+    why = (
+        "The test labels are too few to promise"
+        if are_too_few(counts, curve.precision)
+        else "It cannot promise"
+    )
+    lower = (promise(counts, one) for one in reversed(PRECISIONS) if one < curve.precision)
+    instead = next(
+        (
+            f" At {one.precision:.0%} it could answer {one.answered:.0%} without."
+            for one in lower
+            if one.answered
+        ),
+        "",
+    )
+    return f"{why} {precision}, so every answer needs review.{instead}"
+
+
+def latest_note(curve: CurveState) -> str | None:
+    """Say why the last round's model is not the one in use, unless the user has chosen that."""
+    if not curve.points or curve.is_chosen_by_hand or curve.champion in (None, curve.points[-1].round):
+        return None
+    last = curve.points[-1]
+    note = f"The last model (round {last.round.number}) scores {last.f1:.1f}."
+    note += f" {last.round.promotion}" if last.round.promotion else ""
+    return (
+        f"{note} To serve it all the same: `spanloop promote --round {last.round.number}`."
+        if is_blocked(curve)
+        else note
+    )
+
+
+def is_blocked(curve: CurveState) -> bool:
+    """Has the last model a higher test score than the champion, and was refused for what it has lost?"""
+    champion = curve.champion_point
+    return bool(
+        champion
+        and curve.points
+        and not curve.is_chosen_by_hand
+        and curve.points[-1].f1 > champion.f1 + MOST_ALLOWANCE
+    )
 
 
 def both_kinds(summary: Mapping[str, float]) -> str | None:
@@ -86,7 +124,7 @@ def abstention_warning(curve: CurveState) -> str | None:
     """Warn if the champion's score is owed to abstaining, and not to better answers."""
     if curve.champion_point is None or "f1_answerable" not in curve.champion_point.scores[TEST].summary:
         return None
-    first, now = curve.scored[0].scores[TEST].summary, curve.champion_point.scores[TEST].summary
+    first, now = curve.first_point.scores[TEST].summary, curve.champion_point.scores[TEST].summary
     if now["f1"] > first["f1"] and now["f1_answerable"] < first["f1_answerable"]:
         return (
             "The whole gain comes from abstaining more: on answerable questions, F1 fell from "
@@ -99,10 +137,16 @@ def abstention_warning(curve: CurveState) -> str | None:
 
 def refit_note(curve: CurveState) -> str | None:
     """Say whose score it is, if the served model is a refit, and why not if a refit has failed."""
+    if (
+        curve.is_chosen_by_hand
+        and curve.serves_refits
+        and any(r.of_round == (curve.champion and curve.champion.id) for r in curve.refits)
+    ):
+        return "A champion that is chosen by hand is served without its refit."
     if curve.served and curve.served != curve.champion:
         return (
             f"The served model was trained once more, on {curve.served.labels:,} labels that include the "
-            "test labels. The score is that of its twin without them."
+            "test labels. The score is that of a twin, which was trained without them."
         )
     failed = curve.refit and curve.refit.training and not curve.refit.training.passed
     return curve.refit.promotion if curve.refit and failed else None
@@ -116,7 +160,12 @@ def score_reached(curve: CurveState, gain: Forecast) -> Forecast:
 
 def _in_use(curve: CurveState) -> float:
     """The score that forecasts start from: the champion's if it is on this curve, and else the last one."""
-    return curve.champion_point.f1 if curve.champion_point in curve.points else curve.points[-1].f1
+    champion = curve.champion_point
+    return (
+        champion.f1
+        if champion and champion in curve.points and not is_blocked(curve)
+        else curve.points[-1].f1
+    )
 
 
 def why_no_forecast(state: State) -> str:
@@ -131,8 +180,10 @@ def cost_of_target(state: State, target: float) -> Estimate:
     if not (isinstance(target, Real) and 0 < target <= 100):
         raise InputError("The target F1 (--target-f1) must be a number above 0 and at most 100.")
     curve, budget = state.curve, state.budget
+    if curve.champion_point and curve.champion_point.f1 >= target:
+        return Estimate(f"F1 {target:g} is reached: the champion scores {curve.champion_point.f1:.1f}.", 0)
     if curve.points and _in_use(curve) >= target:
-        return Estimate(f"F1 {target:g} is reached: the model scores {_in_use(curve):.1f}.", 0)
+        return Estimate(f"F1 {target:g} is reached by the last round, which is not the champion.", 0)
     test = decide(state).verdicts.get(TEST)
     if test is None or (whole_gain := test.gain(state.pool.remaining)) is None:
         return Estimate(why_no_forecast(state))

@@ -10,6 +10,7 @@ from spanloop.campaign.new_data import probe_to_ask
 from spanloop.campaign.state import State
 from spanloop.campaign.stop_rules import REOPENING
 from spanloop.core.example import TEST
+from spanloop.core.label import Label
 from spanloop.ledger import rounds
 from spanloop.ledger.batches import Batch, ProbeDetails, Role
 
@@ -119,9 +120,17 @@ def refit_is_due(state: State) -> bool:
 
 
 def refit_fingerprints(state: State) -> dict[str, str]:
-    """Digest all that decides which test labels a refit learns from."""
+    """Digest all that decides which labels a refit learns from."""
     versions = {name: one.version for name, one in state.curve.sets.items()}
-    return versions | {"holdout.by": state.config.holdout.by}
+    training = rounds.basis([label.id for gold in refit_training_labels(state) for label in gold])
+    return versions | {"holdout.by": state.config.holdout.by, "training.labels": training}
+
+
+def refit_training_labels(state: State) -> list[tuple[Label, ...]]:
+    """Collect the labels, as they stand now, of the questions that the champion was trained on."""
+    learned = set(state.curve.champion.label_ids) if state.curve.champion else set()
+    questions = {label.question_id for label in state.labels.history if label.id in learned}
+    return [gold for question_id, gold in state.labels.training.items() if question_id in questions]
 
 
 def champion_is_stale(curve: CurveState) -> bool:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from spanloop.campaign.curve import CurveState
 from spanloop.campaign.decision import decide, what_went_wrong
-from spanloop.campaign.estimates import abstention_warning
+from spanloop.campaign.estimates import abstention_warning, is_blocked, latest_note
 from spanloop.campaign.labels import LabelState, is_overdue
 from spanloop.campaign.next_step import Step, next_purchase, next_step
 from spanloop.campaign.state import State
@@ -90,6 +90,8 @@ def _progress(batch: BatchProgress) -> str:
 def _stopped(state: State) -> Situation:
     decision = decide(state)
     how = _TO_GO_ON[decision.rule or "pool"]
+    if decision.trouble and decision.trouble.kind == "falling" and decision.rule != "falling":
+        how = f"first correct or `spanloop retract` the labels at fault, and only then {how}"
     if decision.rule == "pool" and state.pool.arrived:
         how = "set stop.probe to 0, which takes the new questions unchecked"
     advice = f"To go on, {how}."
@@ -132,6 +134,8 @@ def warnings(state: State) -> list[str]:
         sentences.append(
             f"The labels that made the model worse came from {suspect_annotators(found, state.labels)}."
         )
+    if is_blocked(curve) and (sentence := latest_note(curve)):
+        sentences.append(sentence)
     if sentence := abstention_warning(curve):
         sentences.append(sentence)
     if state.budget.spent.total is not None and not state.spending.prices_labels:

@@ -13,7 +13,7 @@ from spanloop.forecast.curve import Forecast
 StopRule = Literal["target_f1", "pool", "falling", "flat", "saturation", "min_gain", "max_labels", "max_cost"]
 
 # The rules that new questions may overturn.
-REOPENING: tuple[StopRule, ...] = ("pool", "saturation", "min_gain")
+REOPENING: tuple[StopRule, ...] = ("pool", "flat", "saturation", "min_gain")
 
 
 def stop_rule(

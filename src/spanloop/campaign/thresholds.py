@@ -14,6 +14,7 @@ from spanloop.core.review import Thresholds
 from spanloop.ledger.rounds import Tally
 
 CERTAINTY = 0.85  # With which the unflagged answers are to reach the precision.
+PRECISIONS = (0.7, 0.8, 0.9, 0.95)  # Those that are offered beside the campaign's own.
 FEWEST = 10  # Test answers that must lie above a threshold.
 # Confidences are counted in bins of their log odds, so that 0.99 and 0.999 stay apart.
 LOG_ODDS = np.arange(-4, 12.1, 0.5)
@@ -23,7 +24,9 @@ EDGES = np.concatenate([[0], (1 / (1 + np.exp(-LOG_ODDS[1:]))).round(6)])
 _CEILING, _LEVEL, _SLOPE = (
     axis.reshape(-1, 1)
     for axis in np.meshgrid(
-        [0.7, 0.8, 0.86, 0.9, 0.93, 0.96, 0.98, 0.995], np.linspace(-4, 6, 31), np.linspace(0, 1.5, 13)
+        [0.7, 0.8, 0.86, 0.9, 0.93, 0.96, 0.98, 0.995, 0.9999],
+        np.linspace(-4, 6, 31),
+        np.linspace(0, 1.5, 13),
     )
 )
 
@@ -59,9 +62,10 @@ def promise(counts: Tally, precision: float) -> Promise:
 
 
 def are_too_few(counts: Tally, precision: float) -> bool:
-    """Could the test set's spans not show this precision, even if all of them were right?"""
-    all_right = [(place, count, count) for place, count, _ in counts.get("span", [])]
-    return _threshold(all_right, precision)[0] is None
+    """Is it for want of labels that spans have no threshold? Then the surest do reach the precision."""
+    spans = sorted(counts.get("span", []), reverse=True)
+    given, right = (np.cumsum([row[column] for row in spans]) for column in (1, 2))
+    return not spans or given[-1] < FEWEST or bool(((right >= precision * given) & (given >= FEWEST)).any())
 
 
 def _threshold(counts: Sequence[tuple[int, int, int]], precision: float) -> tuple[float | None, int]:

@@ -22,4 +22,4 @@ def run(args: argparse.Namespace) -> None:
     print(f"Erased {counted(erased, 'question')}. The data files cannot bring them back.")
     if trained:
         print(f"Deleted the models of {counted(trained, 'round')}. `spanloop run` trains a new one.")
-    print("Copies elsewhere remain: your data files, exports, backups and Label Studio.")
+    print("Copies elsewhere remain: your data files, exports, packages, backups and Label Studio.")

@@ -13,9 +13,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     card = Campaign(args.config, reporter=ConsoleReporter()).package(Path(args.folder))
-    scores, whose = card.f1_by_arithmetic, "Its twin without the test labels" if card.refitted else "It"
+    whose = "Its twin without the test labels" if card.refitted else "It"
     print(f"Wrote round {card.round} to {args.folder}, in {card.arithmetic}.")
-    print(f"{whose} scores {scores['int8']:.1f} F1 in int8 and {scores['fp32']:.1f} in fp32 on the test set.")
+    print(
+        f"{whose} scores {card.f1:.1f} F1 on the test set, where int8 changes it by {-card.int8_loss:+z.1f}."
+    )
     if card.thresholds.span is None:
         print(
             f"No confidence is shown to give {100 * card.precision:g}% precision, so every span needs review."

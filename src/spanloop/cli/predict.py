@@ -48,7 +48,9 @@ def run(args: argparse.Namespace) -> None:
         model = Campaign(args.config, reporter=ConsoleReporter()).champion()
 
     counts: Counter[str] = Counter()
-    write_predictions(out, _answered(model, chain([first], rows), counts, report), f"round {model.round}")
+    write_predictions(
+        out, _answered(model, chain([first], rows), counts, report), model.round, source.columns
+    )
     written = " and ".join(map(str, [out, *files_beside(out)]))
     print(f"Wrote {counted(counts['answers'], 'answer')} from round {model.round} to {written}.")
     print(f"Of those, {counts['to review']:,} need review.")

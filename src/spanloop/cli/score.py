@@ -9,7 +9,8 @@ from spanloop.core.evaluation import question_scores, summarise
 from spanloop.core.languages import language_code
 from spanloop.core.phrases import counted
 from spanloop.core.reporting import warn
-from spanloop.data import read_examples
+from spanloop.data import Report, iter_question_rows, read_examples
+from spanloop.data.answers import label
 from spanloop.data.streams import read_whole
 
 
@@ -56,9 +57,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _read(path: str) -> dict[str, str]:
     if not path.lower().endswith((".json", ".json.gz")):
-        return {
-            e.id: e.answers[0].text if e.answers else "" for e in read_examples(path) if e.answers is not None
-        }
+        return _read_table(path)
     try:
         predictions = json.loads(read_whole(path))
     except (OSError, EOFError, zlib.error) as error:
@@ -68,3 +67,21 @@ def _read(path: str) -> dict[str, str]:
     if not isinstance(predictions, dict) or not all(isinstance(text, str) for text in predictions.values()):
         raise InputError(f"{path} must map each question's id to the text of its answer.")
     return predictions
+
+
+def _read_table(path: str) -> dict[str, str]:
+    """Read the answers by id. A row that `predict` could not answer has none, and a row may be repeated."""
+    found: dict[str, str] = {}
+    for row in iter_question_rows(path, Report()):
+        if row.fault and "fault" in row.cells:
+            continue
+        try:
+            if row.fault:
+                raise InputError(row.fault)
+            if (answers := label(row.cells, row.question.context)[0]) is not None:
+                text = answers[0].text if answers else ""
+                if found.setdefault(row.question.id, text) != text:
+                    raise InputError("an earlier row has the same id and another answer")
+        except InputError as error:
+            raise InputError(f"{row.place}: {error}.") from None
+    return found

@@ -55,6 +55,7 @@ class Columns:
     given: Mapping[str, str] = field(default_factory=dict)
     # Given names that a file need not have.
     optional: Sequence[str] = ()
+    keeps_empty: bool = False  # An empty record counts as a row.
     _known: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

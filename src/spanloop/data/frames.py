@@ -13,11 +13,11 @@ from spanloop.data.report import Report
 from spanloop.data.row import Row
 
 
-def rows(data: Any, columns: Columns, report: Report, keep_empty: bool = False) -> Iterator[Row]:
+def rows(data: Any, columns: Columns, report: Report) -> Iterator[Row]:
     """Read the rows of any such data, counted from 1."""
     try:
         records = enumerate(_records(data, columns), 1)
-        yield from layouts.rows(records, describe(data), "row", columns, report, keep_empty)
+        yield from layouts.rows(records, describe(data), "row", columns, report)
     except InputError as error:
         raise InputError(f"{describe(data)}: {str(error).rstrip('.')}.") from None
 

@@ -23,7 +23,6 @@ def rows(
     unit: str,
     columns: Columns,
     report: Report,
-    keep_empty: bool = False,
 ) -> Iterator[Row]:
     """The rows in numbered values. A value that is an InputError stands for one that did not parse."""
     flat = _flat_rows(values, container, unit, report)
@@ -35,7 +34,7 @@ def rows(
         columns.refuse_repeats(list(row.cells))
     for row in chain(head, flat):
         row.given, row.cells = row.cells, columns.cells(row.cells)
-        if row.cells or row.fault or keep_empty:
+        if row.cells or row.fault or columns.keeps_empty:
             yield row
 
 

@@ -1,14 +1,13 @@
 """Parquet, in any of the layouts that JSON may have."""
 
-from collections.abc import Iterator
-from datetime import date, datetime
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import IO, Any
 
 from spanloop.data import layouts, streams, tables
 from spanloop.data.columns import Columns
 from spanloop.data.report import Report
-from spanloop.data.row import Row
+from spanloop.data.row import Row, as_cell
 
 BATCH = 256  # rows; small, because one row may hold a million characters
 
@@ -30,28 +29,35 @@ def write(file: IO[bytes], table: tables.Table) -> None:
     import pyarrow.parquet as pq
 
     header, body = table
-    kinds: list[set[type]] = [set() for _ in header]
-    for row in body:
-        for found, value in zip(kinds, row, strict=True):
-            found.add(str if isinstance(value, int) and abs(value) >= 2**63 else type(value))
-    schema = pa.schema(zip(header, map(_arrow_type, header, kinds), strict=True))
-    rows = iter(body)
+    types = [pa.int64() if name == "answer_start" else pa.null() for name in header]
+    for columns in _batches(body):
+        types = [_widened(kind, values) for kind, values in zip(types, columns, strict=True)]
+    schema = pa.schema(
+        zip(header, (pa.string() if kind == pa.null() else kind for kind in types), strict=True)
+    )
     with pq.ParquetWriter(file, schema, write_page_checksum=True) as writer:
-        while batch := list(islice(rows, 16 * BATCH)):
+        for columns in _batches(body):
             arrays = [
-                [None if value is None else str(value) for value in values] if kind == pa.string() else values
-                for kind, values in zip(schema.types, zip(*batch, strict=True), strict=True)
+                [None if v is None else str(as_cell(v)) for v in values] if kind == pa.string() else values
+                for kind, values in zip(schema.types, columns, strict=True)
             ]
             writer.write_batch(pa.record_batch(arrays, schema))
 
 
-def _arrow_type(name: str, kinds: set[type]) -> Any:
-    """Choose a column's type from those of its values. A column of mixed ones becomes text."""
+def _batches(body: Iterable[list[Any]]) -> Iterator[list[tuple[Any, ...]]]:
+    """Give the rows a batch at a time, as columns."""
+    rows = iter(body)
+    while batch := list(islice(rows, 16 * BATCH)):
+        yield list(zip(*batch, strict=True))
+
+
+def _widened(kind: Any, values: tuple[Any, ...]) -> Any:
+    """Find a type for a column's earlier values and these. A column of values that fit none becomes text."""
     import pyarrow as pa
 
-    kinds = kinds - {type(None)} or ({int} if name == "answer_start" else {str})
-    if kinds == {int, float}:
-        return pa.float64()
-    types = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), bytes: pa.binary()}
-    types |= {datetime: pa.timestamp("us"), date: pa.date32()}
-    return types.get(next(iter(kinds)), pa.string()) if len(kinds) == 1 else pa.string()
+    try:
+        schemas = [pa.schema([("column", one)]) for one in (kind, pa.array(values).type)]
+        widened = pa.unify_schemas(schemas, promote_options="permissive").types[0]
+    except (pa.ArrowException, OverflowError, UnicodeError):
+        return pa.string()
+    return pa.string() if "struct<>" in str(widened) else widened  # Parquet has no empty objects.

@@ -2,14 +2,14 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
 from spanloop.core.errors import InputError
-from spanloop.core.example import question_key
+from spanloop.core.example import Answer, digest, question_key
 from spanloop.core.review import ModelAnswer
 from spanloop.data import streams
 from spanloop.data.answers import NO_ANSWER
@@ -33,16 +33,34 @@ def files_beside(out: Path) -> list[Path]:
     return [out.with_suffix(f".{name}.json") for name in ("confidences", "needs_review")] if is_squad else []
 
 
-def write_predictions(out: Path, answered: Iterable[Answered], model_name: str) -> None:
+def model_mark(round_number: int, answer: str) -> str:
+    """Mark an answer as a model's. The check tells later whether a person has typed another over it."""
+    return f"round {round_number}, check {digest(answer)[:6]}"
+
+
+def is_edited(mark: object, answers: Sequence[Answer]) -> bool:
+    """Do a row's answers differ from the one that its mark was made for?"""
+    _, has_check, check = str(mark).partition(", check ")
+    return bool(has_check) and check != digest(answers[0].text if answers else "")[:6]
+
+
+def write_predictions(
+    out: Path, answered: Iterable[Answered], round_number: int, columns: Mapping[str, str]
+) -> None:
+    """Write the whole file, or leave what was there. `columns` are the names that the user gave for ours."""
     if beside := files_beside(out):
         _write_squad([out, *beside], answered)
     else:
         as_lists = streams.extension(os.fspath(out)) == ".jsonl"
-        write_records(out, (_record(row, answer, model_name, as_lists) for row, answer in answered))
+        # A column `question` that was not the one asked must not stand beside the answer under that name.
+        taken = TAKEN | {ours for ours, theirs in columns.items() if plain_name(theirs) != ours}
+        write_records(out, (_record(row, answer, round_number, taken, as_lists) for row, answer in answered))
 
 
-def _record(row: QuestionRow, answer: ModelAnswer | None, model_name: str, as_lists: bool) -> dict[str, Any]:
-    record = set_apart(row.given, lambda name: plain_name(name) in TAKEN)
+def _record(
+    row: QuestionRow, answer: ModelAnswer | None, round_number: int, taken: set[str], as_lists: bool
+) -> dict[str, Any]:
+    record = set_apart(row.given, lambda name: plain_name(name) in taken)
     there = set(map(plain_name, record))
     ours = {"id": row.question.id, "question": row.question.question, "context": row.question.context}
     record |= {name: text for name, text in ours.items() if name not in there}
@@ -58,7 +76,7 @@ def _record(row: QuestionRow, answer: ModelAnswer | None, model_name: str, as_li
     return record | {
         "confidence": answer and answer.confidence,
         "needs_review": answer is None or answer.needs_review,
-        ANSWERED_BY: model_name,
+        ANSWERED_BY: model_mark(round_number, answer.text if answer else ""),
         "fault": row.fault,
     }
 

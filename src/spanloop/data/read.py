@@ -47,8 +47,8 @@ def read_questions(data: Readable) -> list[Question]:
     """Read one question for each row, in order. Ids and answers are ignored, and repeats are kept."""
     questions: list[Question] = []
     # The caller will lay the answers beside the rows in memory, so not even an empty one may be passed over.
-    for name, read in _tables(data, keep_empty=True).items():
-        for row in read(Columns([("question",), ("context",)]), Report()):
+    for name, read in _tables(data).items():
+        for row in read(Columns([("question",), ("context",)], keeps_empty=not is_path(data)), Report()):
             try:
                 questions.append(Question(str(len(questions)), *_texts(row, None)))
             except InputError as error:
@@ -71,6 +71,7 @@ class QuestionRow:
 def iter_question_rows(data: Readable | Source, report: Report) -> Iterator[QuestionRow]:
     """Stream every row, repeats and faulty ones too. Answers are not looked at."""
     columns, documents = _columns(data if isinstance(data, Source) else Source(()), report)
+    columns.keeps_empty = True
     for name, read in _tables(data).items():
         for row in read(columns, report):
             try:
@@ -87,13 +88,13 @@ def checked_question(question: Any, context: Any) -> Question:
     return Question("", *_texts(Row(0, {"question": question, "context": context}), None))
 
 
-def _tables(data: Readable | Source, keep_empty: bool = False) -> Tables:
-    """Find the tables that the data stands for. `keep_empty` keeps the empty rows of data in memory."""
+def _tables(data: Readable | Source) -> Tables:
+    """Find the tables that the data stands for."""
     if is_path(data):
         data = Source((os.fspath(data),))
     if isinstance(data, Source):
         return {path: partial(formats.rows, path) for path in files(data)}
-    return {frames.describe(data): partial(frames.rows, data, keep_empty=keep_empty)}
+    return {frames.describe(data): partial(frames.rows, data)}
 
 
 def read_rows(path: str | os.PathLike[str], report: Report | None = None) -> Iterator[Row]:

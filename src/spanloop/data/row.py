@@ -1,5 +1,6 @@
 """What every format is reduced to."""
 
+import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -40,6 +41,13 @@ def is_blank(value: object) -> bool:
     if isinstance(value, str):
         return not value or value.isspace()
     return value is None or value != value  # pandas writes a missing value as NaN
+
+
+def as_cell(value: Any) -> Any:
+    """Make a value fit for a table: lists and objects become JSON, and half a character its replacement."""
+    if isinstance(value, list | dict):
+        value = json.dumps(value, ensure_ascii=False, default=str)
+    return SURROGATE.sub("\ufffd", value) if isinstance(value, str) and not value.isascii() else value
 
 
 def as_text(value: object) -> str:

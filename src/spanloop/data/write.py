@@ -13,7 +13,7 @@ from typing import IO, Any
 from spanloop.core.errors import InputError
 from spanloop.core.example import Example
 from spanloop.data import delimited, json_files, parquet, squad, streams, tables, xlsx
-from spanloop.data.row import SURROGATE
+from spanloop.data.row import as_cell
 from spanloop.data.spool import Spool
 
 EXTENSIONS = (".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".parquet")
@@ -50,7 +50,11 @@ def write_records(path: str | os.PathLike[str], records: Iterable[Mapping[str, A
                 file.write(line.encode("utf-8", "backslashreplace"))  # As JSON spells half a character.
             return
         with tempfile.TemporaryFile(dir=os.path.dirname(path) or ".") as scratch:
-            flat = ({_cell(name): _cell(value) for name, value in record.items()} for record in records)
+            nests = (list, dict) if extension == ".parquet" else ()
+            flat = (
+                {as_cell(name): v if isinstance(v, nests) else as_cell(v) for name, v in record.items()}
+                for record in records
+            )
             spool = Spool(scratch, flat)
             _write_table(file, extension, (spool.header, spool), ())
 
@@ -77,13 +81,6 @@ def _extension(path: str | os.PathLike[str]) -> str:
     if (extension := streams.extension(os.fspath(path))) not in EXTENSIONS:
         raise InputError(f"{path}: the name must end in one of {', '.join(EXTENSIONS)}, or that and .gz.")
     return extension
-
-
-def _cell(value: Any) -> Any:
-    """Make a value fit for a table: lists and objects become JSON, and half a character its replacement."""
-    if isinstance(value, list | dict):
-        value = json.dumps(value, ensure_ascii=False, default=str)
-    return SURROGATE.sub("\ufffd", value) if isinstance(value, str) and not value.isascii() else value
 
 
 def _write_table(file: IO[bytes], extension: str, table: tables.Table, notes: Sequence[str]) -> None:

@@ -4,6 +4,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from itertools import chain, islice
 from typing import IO, Any
 
@@ -141,7 +142,14 @@ def _within_cells(table: tables.Table) -> tuple[list[str], Iterator[list[Any]]]:
 
 
 def _split(row: list[Any]) -> list[list[Any]]:
-    return [[v] if v is None or isinstance(v, int | float) else _pieces(str(v)) for v in row]
+    return [[value] if _fits_a_cell(value) else _pieces(str(value)) for value in row]
+
+
+def _fits_a_cell(value: Any) -> bool:
+    """Can a cell hold it as what it is? Excel keeps 15 digits of a number, and no time zone."""
+    if isinstance(value, date):
+        return getattr(value, "tzinfo", None) is None
+    return value is None or isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**15)
 
 
 def _pieces(text: str) -> list[Any]:

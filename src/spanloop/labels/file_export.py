@@ -1,6 +1,7 @@
 """Write the labels, or the open questions, to a file."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,7 +12,7 @@ from spanloop.campaign.outputs import refuse_campaign_files
 from spanloop.campaign.state import State
 from spanloop.config import Config
 from spanloop.core.errors import InputError
-from spanloop.core.example import TEST, Example
+from spanloop.core.example import TEST, Example, Question
 from spanloop.core.label import Label, labelled
 from spanloop.data import NO_ANSWER, Report, write_examples
 from spanloop.data.columns import NAMES, WRITTEN, plain_name
@@ -22,7 +23,7 @@ from spanloop.labels.handout import handout
 from spanloop.ledger import Transaction, labels, pool
 
 RESERVED = {plain_name(name) for name in (*WRITTEN, *NAMES, *NAMES["is_impossible"], ESCAPED, ID_COPY)}
-MAY_HOLD_ANSWERS = re.compile(r"(?i)answer|label|gold|predict|correct")  # Annotators must not see those.
+MAY_HOLD_ANSWERS = re.compile(r"(?i)answer|label|gold|predict|correct")
 INSTRUCTIONS = (
     "Copy the shortest part of the context that answers the question into the column `answer`.",
     f"If the context has no answer, write {NO_ANSWER}",
@@ -66,16 +67,28 @@ def export_pending(campaign: OpenCampaign, state: State, out: Path) -> int:
         people = handout(db, campaign.config)
         questions, own = pool.fetch(db, people), pool.user_columns(db, people)
     examples, extras, revisions = [], {}, _revisions(state.labels.history)
+    hidden = _may_hold_answers(questions, own)
     for i, question in questions.items():
         examples.append(Example(question.id, question.question, question.context))
         extras[question.id] = {"answer": "", "annotator": "", "revision": revisions.get(i, 0)}
         if campaign.config.labels.overlap:
             answered = (label.annotator for label in state.labels.current.get(i, ()))
             extras[question.id] |= {"people_needed": people[i], "not_for": "; ".join(answered)}
-        blind = {name: value for name, value in own.get(i, {}).items() if not MAY_HOLD_ANSWERS.search(name)}
+        blind = {name: value for name, value in own.get(i, {}).items() if name not in hidden}
         extras[question.id] |= _beside_ours(blind)
     write_examples(out, examples, extras, _notes(campaign.config))
     return len(examples)
+
+
+def _may_hold_answers(questions: Mapping[int, Question], own: Mapping[int, Mapping[str, object]]) -> set[str]:
+    """Name the user's columns that annotators must not see: by name, or since they quote the passages."""
+    filled, quoting = Counter[str](), Counter[str]()
+    for i, question in questions.items():
+        passage = question.context.casefold()
+        for name, value in own.get(i, {}).items():
+            filled[name] += 1
+            quoting[name] += len(text := str(value).strip().casefold()) > 1 and text in passage
+    return {name for name in filled if MAY_HOLD_ANSWERS.search(name) or 3 * quoting[name] >= filled[name]}
 
 
 def _beside_ours(user_columns: Mapping[str, object]) -> dict[str, object]:

@@ -65,6 +65,7 @@ class Facts(BaseModel):
     files: str | None = None  # A digest of the data files as they were last taken in.
     sets: dict[str, FileSet] = {}
     pool_at_start: int = 0
+    pool_passages: int = 0
     pool_fingerprint: str = ""
     left_out: dict[str, int] = {}  # By reason: the questions of the pool's files that were not taken in.
     split: str | None = None  # A digest of the pool and the sets for which test data was last marked.

@@ -172,15 +172,25 @@ def find(db: Transaction, name: str) -> int | None:
     return question_id
 
 
-def free(db: Transaction, after: int = 0) -> tuple[np.ndarray, np.ndarray]:
-    """The ids and passages of the questions that may still be asked."""
+def free(db: Transaction, after: int = 0, of_people: bool = True) -> tuple[np.ndarray, np.ndarray]:
+    """The ids and passages of the questions that may still be asked, of people or else of the oracle."""
     query = select(questions.c.id, questions.c.passage).where(*_free(db), questions.c.id > after)
+    if not of_people:  # Questions from feedback have no gold answers.
+        query = query.join(gold)
     flat = np.fromiter(chain.from_iterable(db.execute(query.order_by(questions.c.id))), dtype=np.int64)
     return flat[0::2], flat[1::2]
 
 
 def count_free(db: Transaction, after: int = 0) -> int:
     return int(db.scalar(select(func.count()).where(*_free(db), questions.c.id > after)))
+
+
+def count_passages(db: Transaction) -> int:
+    return int(
+        db.scalar(
+            select(func.count(questions.c.passage.distinct())).where(questions.c.campaign == db.campaign)
+        )
+    )
 
 
 def count_held(db: Transaction) -> int:

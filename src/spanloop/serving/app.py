@@ -137,7 +137,9 @@ def create_app(slot: Slot, hosts: Sequence[str]) -> FastAPI:
         try:
             question = checked_question(body.question, body.context)
         except InputError as error:
-            raise HTTPException(422, f"The request cannot be answered: {error}.") from None
+            raise RequestValidationError(
+                [{"loc": ["body"], "msg": str(error), "type": "value_error"}]
+            ) from None
         return (await batcher.answer([question], body.top_k))[0]
 
     @app.post("/predict")
@@ -176,8 +178,10 @@ def _reply(card: PackageCard, prediction: Prediction, top_k: int) -> AnswerReply
 def _explain(request: Request, error: Exception) -> JSONResponse:
     """Name the first fault. FastAPI's own reply would send the whole request back."""
     assert isinstance(error, RequestValidationError)
-    fault = error.errors()[0]
-    return JSONResponse({"detail": f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}."}, 422)
+    fault = {key: error.errors()[0][key] for key in ("loc", "msg", "type")}
+    if "json" not in request.headers.get("content-type", ""):
+        fault["msg"] = "the request needs the header Content-Type: application/json"
+    return JSONResponse({"detail": [fault]}, 422)
 
 
 class _SizeLimit:

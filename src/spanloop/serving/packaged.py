@@ -37,7 +37,7 @@ class PackageCard:
     refitted: bool  # It has learned from the test labels, so the scores and thresholds are its twin's.
     arithmetic: Arithmetic
     f1: float  # On the campaign's test set, as packaged.
-    f1_by_arithmetic: dict[str, float]
+    int8_loss: float  # The points that int8 cost there.
     test_questions: int
     precision: float
     thresholds: Thresholds

@@ -47,7 +47,7 @@ def _round_line(state: State) -> str:
     if kinds := both_kinds(test):
         line += f" {kinds}"
     if point.round.training and (point.round.training.blend or 1) < 1:
-        line += f" It keeps {point.round.training.blend:.0%} of its training, which scored best."
+        line += f" It keeps {point.round.training.blend:.0%} of its training, as more scored no better."
     if state.curve.champion != point.round:
         line += f" {point.round.promotion}"
     return line if decision.rule else f"{line} {decision.sentence}"  # A run ends by saying why it stopped.

@@ -4,10 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from spanloop.campaign import OpenCampaign
-from spanloop.core.annotators import annotator_name
-from spanloop.core.errors import InputError
-from spanloop.core.example import Example, digest, question_key
-from spanloop.core.label import FEEDBACK, Entry
+from spanloop.core.example import Answer, Example, digest, question_key
+from spanloop.core.label import FEEDBACK, Entry, current_labels, settle
 from spanloop.core.reporting import say
 from spanloop.core.source import Source
 from spanloop.data import Readable, Report
@@ -17,6 +15,7 @@ from spanloop.ledger.batches import Request, TrainingDetails
 from spanloop.ledger.facts import Facts
 from spanloop.ledger.forgetting import Forgotten
 from spanloop.ledger.lock import campaign_lock
+from spanloop.ledger.pool import Stored
 from spanloop.steps.existing_labels import placed
 from spanloop.steps.held_out import hold_test_data
 from spanloop.steps.intake import expect_arrivals
@@ -37,12 +36,12 @@ def take_feedback(campaign: OpenCampaign, data: Readable | Source, annotator: st
     """Check all rows, and then store what is new. The same rows can be given again."""
     campaign.started()
     report = Report()
-    rows = read_feedback(data, report)
+    rows = read_feedback(data, annotator, report)
     with campaign_lock(campaign.ledger):
         state = campaign.state()
         with campaign.ledger.write() as db:
             forgotten = Forgotten(db)
-            kept = _with_authors(db, [row for row in rows if row.example not in forgotten], annotator)
+            kept = [row for row in rows if row.example not in forgotten]
             if new := _new_questions(db, kept):
                 expect_arrivals(db, state)
                 pool.add(db, list(new.values()), from_feedback=True)
@@ -56,32 +55,16 @@ def take_feedback(campaign: OpenCampaign, data: Readable | Source, annotator: st
     return Feedback(**counts, forgotten=len(rows) - len(kept))
 
 
-def _with_authors(db: Transaction, rows: list[FeedbackRow], annotator: str | None) -> list[FeedbackRow]:
-    """Give each correction its author, spelled as the campaign knows that person."""
-    known = {name.casefold(): name for name in labels.annotators(db)}
-    named = []
-    for row in rows:
-        author = row.author or annotator
-        if row.example.answers is not None:
-            try:
-                if author is None:
-                    raise InputError(
-                        "its correction has no author; add a column `author`, or give --annotator"
-                    )
-                name = annotator_name(author)
-            except InputError as error:
-                raise InputError(f"{row.place}: {error}. Nothing was taken in.") from None
-            author = known.setdefault(name.casefold(), name)
-        named.append(replace(row, author=author))
-    return named
-
-
 def _new_questions(db: Transaction, rows: list[FeedbackRow]) -> dict[int, Example]:
-    """Pick the questions that the pool lacks, by key. Their ids get a suffix, as a file may use them."""
-    known, new = {row.key for row in pool.stored(db)}, dict[int, Example]()
-    for row in rows:
-        if (key := question_key(row.example)) not in known:
-            new.setdefault(key, replace(row.example, id=pool.spare_name(row.example.id, key), answers=None))
+    """Pick the questions that the pool lacks, by key. One whose id is taken gets a suffix."""
+    stored = pool.stored(db)
+    keys, names, new = {row.key for row in stored}, {row.name for row in stored}, {}
+    for example in (row.example for row in rows):
+        if (key := question_key(example)) not in keys:
+            name = pool.spare_name(example.id, key) if example.id in names else example.id
+            new[key] = replace(example, id=name, answers=None)
+            keys.add(key)
+            names.add(name)
     return new
 
 
@@ -93,6 +76,7 @@ def _store(db: Transaction, rows: list[FeedbackRow], new: set[int]) -> Counter[s
         requests = [Request(question_id, wanted=0) for question_id in unasked]
         batches.close(db, batches.open_batch(db, 0, requests, TrainingDetails(FEEDBACK)))
     questions = pool.fetch(db, {one.id for one in corrected})
+    known = {name.casefold(): name for name in labels.annotators(db)}
     joining = new - {one.key for one in corrected}
 
     counts: Counter[str] = Counter()
@@ -105,10 +89,22 @@ def _store(db: Transaction, rows: list[FeedbackRow], new: set[int]) -> Counter[s
             joining.discard(question.key)
         else:
             assert row.author
+            author = known.setdefault(row.author.casefold(), row.author)
             answers = placed(row.example, questions[question.id].context)
-            # A file that is given again must not undo what a person has done since.
-            token = digest(FEEDBACK, question.key, row.author, answers)
-            entry = Entry(question.id, row.author, "feedback", answers=answers, token=token)
-            outcome = "labels" if labels.add(db, entry) else "known"
+            outcome = "labels" if _add_correction(db, question, author, answers) else "known"
         counts[outcome] += 1
     return counts
+
+
+def _add_correction(db: Transaction, question: Stored, author: str, answers: tuple[Answer, ...]) -> bool:
+    """Store a correction, unless it is known. Like a review, it overrules what others have said."""
+    current = current_labels(labels.history(db, question.id))
+    gold = settle(current, wanted=1).gold
+    if gold and all(label.answers == answers for label in gold):
+        return False
+    overrules = any(label.annotator != author or label.source == "review" for label in current)
+    # A file that is given again must not undo what a person has done since.
+    token = digest(FEEDBACK, question.key, author, answers)
+    return labels.add(
+        db, Entry(question.id, author, "review" if overrules else "feedback", answers=answers, token=token)
+    )

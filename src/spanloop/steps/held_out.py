@@ -31,13 +31,14 @@ def hold_test_data(campaign: OpenCampaign) -> None:
             list(questions_only.values()),
         )
         held |= bought.keys() | questions_only.keys()
-        held_before = pool.held(db)
+        held_before, passages = pool.held(db), pool.count_passages(db)
     with campaign.ledger.write() as db:
         pool.set_held(db, list(held - held_before), True)
         pool.set_held(db, list(held_before - held), False)
         facts.update(
             db, Facts(split=state.split_key, pool_at_start=state.facts.pool_at_start or pool.count_free(db))
         )
+        facts.update(db, Facts(pool_passages=passages))
         left_out = pool.count_held(db)
 
     if held != held_before and left_out:

@@ -20,6 +20,7 @@ from spanloop.steps.answering import served_round
 from spanloop.steps.models import as_stored, saved_folder
 
 MOST_LOSS = 0.5  # Points of F1 that int8 may cost on the test set.
+NO_TEST_SET = "A package is checked on the test set, which has no labels now."
 FILES = {CARD, TOKENIZER, GRAPH, f"{GRAPH}.data"}
 
 
@@ -36,7 +37,7 @@ def package(campaign: OpenCampaign, folder: Path) -> PackageCard:
     state = campaign.state()
     served, twin, source = served_round(state.curve), state.curve.champion, package_source(state)
     if source is None or twin is None:
-        raise InputError("A package is checked on the test set, which has no labels now.")
+        raise InputError(NO_TEST_SET)
     if folder != checkpoints.package_folder(campaign.config, served):
         refuse_campaign_files(campaign.config, folder)
     folder = folder.resolve()
@@ -55,14 +56,17 @@ def package(campaign: OpenCampaign, folder: Path) -> PackageCard:
         arithmetic: Arithmetic = "int8" if scores["fp32"].f1 - scores["int8"].f1 < MOST_LOSS else "fp32"
         if served != twin:
             limits, max_length = _export(campaign, served, scratch, quantised=arithmetic == "int8")
+        scored = campaign.state().curve.champion_point  # Read again, since it may have been rebuilt.
+        fair_f1 = scored.f1 if scored else scores["fp32"].f1
         precision = campaign.config.champion.precision
         card = PackageCard(
             campaign=campaign.config.name,
             round=served.number,
             refitted=served != twin,
             arithmetic=arithmetic,
-            f1=scores[arithmetic].f1,
-            f1_by_arithmetic={name: found.f1 for name, found in scores.items()},
+            # These weights were chosen on the test set, so only the difference is taken from here.
+            f1=fair_f1 + scores[arithmetic].f1 - scores["fp32"].f1,
+            int8_loss=scores["fp32"].f1 - scores["int8"].f1,
             test_questions=state.curve.sets[TEST].size,
             precision=precision,
             thresholds=promise(scores[arithmetic].tally, precision).thresholds,

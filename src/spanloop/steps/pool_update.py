@@ -43,7 +43,7 @@ class PoolUpdate:
         with self._ledger.read() as db:
             stored = pool.stored(db)
         self._by_key = {row.key: row for row in stored}
-        self._asked_names = {row.name for row in stored if row.asked}
+        self._kept_names = {row.name for row in stored if row.asked or row.from_feedback}
         absent, renamed = dict(self._by_key), []
         for chunk in chunks() if stored else ():
             for example in chunk:
@@ -100,8 +100,8 @@ class PoolUpdate:
         self.changes["removed"] += len(rows)
 
     def _name(self, example: Example) -> str:
-        """Choose an id that no asked question has. Files with those ids may be out for labelling."""
-        if example.id in self._asked_names:
+        """Choose an id that no question has which was asked, or came as feedback. People know those ids."""
+        if example.id in self._kept_names:
             return pool.spare_name(example.id, question_key(example))
         return example.id
 

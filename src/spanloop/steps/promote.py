@@ -23,8 +23,9 @@ def promote(campaign: OpenCampaign) -> None:
     curve = campaign.state().curve
     if not champion_is_stale(curve):
         return
+    curve = _with_champion_scored(campaign, curve)
     choice, before = (
-        choose_champion(curve.candidates, _by_kind(campaign, curve)),
+        choose_champion(curve.candidates, _by_kind(campaign, curve), curve.withdrawn),
         curve.promotion or Promotion(None, ""),
     )
     best = choice.champion.round.id
@@ -47,6 +48,20 @@ def promote(campaign: OpenCampaign) -> None:
             rounds.save_promotion(db, round_id, reason)
         facts.update(db, Facts(champion=promotion))
     delete_spare_models(campaign)
+
+
+def _with_champion_scored(campaign: OpenCampaign, curve: CurveState) -> CurveState:
+    """Have the champion answer the sets that came after it, so that it is not replaced unheard."""
+    champion = curve.champion
+    answered = curve.scores.get(champion.id, {}) if champion else {}
+    unscored = [one for name, one in curve.sets.items() if name not in answered]
+    if champion is None or champion == curve.latest or not unscored:
+        return curve
+    try:
+        answer_sets(campaign, champion, unscored)
+    except InputError as error:  # Such as a starting model that is gone.
+        warn(f"Round {champion.number} cannot be compared with the new models. {error}")
+    return campaign.state().curve
 
 
 def save_rescored(db: Transaction, curve: CurveState) -> None:

@@ -7,7 +7,7 @@ from statistics import fmean
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.champion import shown_worse
 from spanloop.campaign.curve import Point
-from spanloop.campaign.next_step import Step, next_step, refit_fingerprints
+from spanloop.campaign.next_step import Step, next_step, refit_fingerprints, refit_training_labels
 from spanloop.campaign.state import State
 from spanloop.core.evaluation import question_scores
 from spanloop.core.example import TEST, Answer, Example, Question
@@ -35,7 +35,8 @@ def refit(campaign: OpenCampaign) -> None:
     if next_step(state) is not Step.REFIT or twin is None:
         return
     added, fingerprints = _test_labels(campaign, state), refit_fingerprints(state)
-    label_ids = [*twin.round.label_ids, *(label.id for gold in added for label in gold)]
+    golds = [*refit_training_labels(state), *added]
+    label_ids = [label.id for gold in golds for label in gold]
     last = state.curve.refit
     if last and last.basis == rounds.basis(label_ids):  # The sets have changed, but not what it may learn.
         with campaign.ledger.write() as db:
@@ -45,7 +46,7 @@ def refit(campaign: OpenCampaign) -> None:
     with campaign.ledger.read() as db:
         sample = list(pool.fetch(db, draw_questions(pool.free(db)[0], SAMPLE)).values())
     of_twin = _answered(campaign, twin.round, sample)
-    new = open_relative(campaign, twin.round, "refit", label_ids, twin.labels + len(added), fingerprints)
+    new = open_relative(campaign, twin.round, "refit", label_ids, len(golds), fingerprints)
     log = train_round(campaign, new).log
     fault = _fault(campaign, state, twin, new, of_twin)
     done = f"Round {new.number} was trained again with {counted(len(added), 'test label')}"

@@ -65,7 +65,7 @@ def sample_batch(campaign: OpenCampaign, purchase: Purchase, ranker: Ranker = ra
 def open_test_batch(campaign: OpenCampaign, state: State, size: int) -> int:
     asks, test_set = state.labels.asks, state.curve.sets.get(TEST)
     with campaign.ledger.read() as db:
-        ids, passages = pool.free(db)
+        ids, passages = pool.free(db, of_people=campaign.config.labels.asks_people)
     # An earlier test set whose labels are all gone takes no share of the contexts.
     held = {ask.passage for ask in asks if ask.held} if test_set else set()
     chosen = draw_holdout(
@@ -161,7 +161,7 @@ def _choose(campaign: OpenCampaign, state: State, size: int, predict: Predict | 
     asked = Counter(ask.passage for ask in state.labels.asks if not ask.held)
     for after in dict.fromkeys([_reopened_after(state), 0]):
         with campaign.ledger.read() as db:
-            ids, passages = pool.free(db, after)
+            ids, passages = pool.free(db, after, of_people=campaign.config.labels.asks_people)
         picks = select(
             Pool(ids, passages, asked, partial(_fetch, campaign)),
             size,

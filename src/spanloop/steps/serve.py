@@ -13,7 +13,7 @@ from spanloop.core.reporting import say, warn
 from spanloop.serving.app import Slot
 from spanloop.serving.packaged import PackageCard, open_package
 from spanloop.steps.answering import served_round
-from spanloop.steps.package import package_source
+from spanloop.steps.package import NO_TEST_SET, package_source
 
 LOOK_EVERY = 3  # Seconds.
 
@@ -38,15 +38,17 @@ class ChampionFollower:
         if self._round_id in state.curve.learned_erased:  # A model can give back what it was trained on.
             self._slot.model = None
         served, source = served_round(state.curve), package_source(state)
-        if self._slot.model and source in (self._slot.model[0].source, self._failed):
+        if source and source in (self._slot.model and self._slot.model[0].source, self._failed):
             return
         folder = checkpoints.package_folder(state.config, served)
-        if source is None or _source_of(folder) != source:
+        if source is None:
+            raise InputError(NO_TEST_SET)
+        if _source_of(folder) != source:
             self._package(folder, source)
         follow_folder(self._slot, folder, self._threads)
         self._round_id = served.id
 
-    def _package(self, folder: Path, source: str | None) -> None:
+    def _package(self, folder: Path, source: str) -> None:
         say("Packaging the champion.")
         # In a process of its own, so that the server neither loads torch nor waits for it.
         command = [sys.executable, "-m", "spanloop", "package", str(folder), "--config", str(self._config)]
@@ -69,6 +71,6 @@ def keep_following(follow: Callable[[], None], stopped: threading.Event) -> None
         try:
             follow()
             told = None
-        except (SpanloopError, OSError) as error:
+        except Exception as error:  # Whatever it is, a later look may succeed.
             if str(error) != told:
                 warn(told := str(error))

@@ -20,6 +20,7 @@ from spanloop.campaign.estimates import (
     both_kinds,
     cost_of_target,
     headline,
+    latest_note,
     promise_note,
     refit_note,
     score_reached,
@@ -27,13 +28,12 @@ from spanloop.campaign.estimates import (
 )
 from spanloop.campaign.situation import verdict_sentences
 from spanloop.campaign.state import State
-from spanloop.campaign.thresholds import Promise, promise
+from spanloop.campaign.thresholds import PRECISIONS, Promise, promise
 from spanloop.core.example import TEST
 from spanloop.core.phrases import counted, duration, money
 from spanloop.tracking.figures import f1_by_cost, learning_curve
 from spanloop.tracking.store import REPORT
 
-PRECISIONS = (0.7, 0.8, 0.9, 0.95)
 ITEMS = {
     "test": "Test labels",
     "training": "Training labels",
@@ -104,7 +104,11 @@ def _notes(state: State) -> list[str]:
     """List what the headline score must not stand without."""
     champion = state.curve.champion_point
     kinds = both_kinds(champion.scores[TEST].summary) if champion else None
-    return list(filter(None, [kinds, abstention_warning(state.curve), refit_note(state.curve)]))
+    return list(
+        filter(
+            None, [kinds, abstention_warning(state.curve), refit_note(state.curve), latest_note(state.curve)]
+        )
+    )
 
 
 def _promises(state: State) -> list[Promise]:

@@ -20,7 +20,7 @@ from spanloop.campaign.errors import ErrorAnalysis
 from spanloop.campaign.estimates import headline
 from spanloop.campaign.situation import verdict_sentences
 from spanloop.campaign.state import State
-from spanloop.core.example import digest
+from spanloop.core.example import TEST, digest
 from spanloop.ledger.rounds import Round
 from spanloop.tracking import metrics
 from spanloop.tracking.client import files_at, has_file
@@ -86,7 +86,8 @@ class Runs:
             # From the batches, since the campaign file says only how the next will be chosen.
             used = [batch.details.strategy for batch in state.labels.training_batches]
             tags["strategy"] = ", ".join(dict.fromkeys(used))
-        earlier = next((run.data.tags for run in self._found.get(curve, [])), {})
+        key = curve + self._test_set_suffix(first)
+        earlier = next((run.data.tags for run in self._found.get(key, [])), {})
         wanted = None if curve == state.curve.key else RETIRED_COLOUR
         tags |= colour_tags(self._client, self._experiment_id, earlier, wanted)
         settings = {
@@ -94,7 +95,7 @@ class Runs:
         }  # Rounds may differ in it.
         series, params = metrics.measured(state, points), flat(settings, "model.")
         extras = self._add_roi if curve == state.curve.key else None
-        return self._write(curve, state.config.name, points, series, params, tags, extras)
+        return self._write(key, state.config.name, points, series, params, tags, extras)
 
     def _write_round(self, point: Point, parent_id: str) -> Run:
         round_ = point.round
@@ -103,7 +104,19 @@ class Runs:
         params |= flat(asdict(round_.training), "training.") if round_.training else {}
         tags = {PARENT: parent_id, DESCRIPTION: markdown(round_.promotion or "")}
         name = f"round {round_.number}"
-        return self._write(round_key(round_), name, [point], metrics.of_round(point), params, tags)
+        return self._write(
+            round_key(round_) + self._test_set_suffix(round_),
+            name,
+            [point],
+            metrics.of_round(point),
+            params,
+            tags,
+        )
+
+    def _test_set_suffix(self, round_: Round) -> str:
+        """Give a model's scores on a later test set runs of their own, so that its earlier ones stay."""
+        curve = self._state.curve
+        return "" if curve.was_opened_on_this_test_set(round_) else f"-{curve.sets[TEST].identity}"
 
     def _write(
         self,

@@ -58,10 +58,10 @@ CREATE TABLE batches (
 	opened_at DOUBLE NOT NULL, 
 	closed_at DOUBLE
 );
-INSERT INTO "batches" VALUES(1,'stored','test',1,'{"size": 8}',1.79891408182564234733e+09,1.79891410933908367161e+09);
-INSERT INTO "batches" VALUES(2,'stored','train',1,'{"strategy": "entropy", "seconds": 0.3025642100001278}',1.79891411084521865839e+09,1.79891414032436776164e+09);
-INSERT INTO "batches" VALUES(3,'stored','train',2,'{"strategy": "entropy", "seconds": 0.29259859699959634}',1.79891414325866580013e+09,1.79891417544752454755e+09);
-INSERT INTO "batches" VALUES(4,'stored','train',3,'{"strategy": "entropy", "seconds": 0.25543887999810977}',1.79891417896689200395e+09,NULL);
+INSERT INTO "batches" VALUES(1,'stored','test',1,'{"size": 8}',1.7989155961907172203e+09,1.79891562249209928511e+09);
+INSERT INTO "batches" VALUES(2,'stored','train',1,'{"strategy": "entropy", "seconds": 0.28768443499939167}',1.7989156244090089798e+09,1.79891565347534775737e+09);
+INSERT INTO "batches" VALUES(3,'stored','train',2,'{"strategy": "entropy", "seconds": 0.24425267200058443}',1.79891565604248833661e+09,1.79891568786598348619e+09);
+INSERT INTO "batches" VALUES(4,'stored','train',3,'{"strategy": "entropy", "seconds": 0.16558488399823545}',1.79891569062426185604e+09,NULL);
 CREATE TABLE contexts (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	campaign TEXT NOT NULL, 
@@ -121,18 +121,19 @@ CREATE TABLE facts (
 	value JSON NOT NULL, 
 	CONSTRAINT pk_facts PRIMARY KEY (campaign, name)
 );
-INSERT INTO "facts" VALUES('stored','uid','"c33ff13c3650419ba44e1479b78decf8"');
+INSERT INTO "facts" VALUES('stored','uid','"cc54fd6489544eb681b6a281751fe09a"');
 INSERT INTO "facts" VALUES('stored','sets','{}');
-INSERT INTO "facts" VALUES('stored','files','"39afa2a5c46c0de20e177522"');
+INSERT INTO "facts" VALUES('stored','files','"7d8bc391beb10d31431a4a2d"');
 INSERT INTO "facts" VALUES('stored','pool_fingerprint','"faed57796fee74bfd07f4870"');
 INSERT INTO "facts" VALUES('stored','left_out','{}');
 INSERT INTO "facts" VALUES('stored','pool_at_start',76);
-INSERT INTO "facts" VALUES('stored','split','"515f74097757af4df4b1ec19"');
-INSERT INTO "facts" VALUES('stored','flow_run','"0ad2b1d9-dd15-4c10-84b1-26ae916e493e"');
+INSERT INTO "facts" VALUES('stored','split','"7aa04404a972baaea64d7258"');
+INSERT INTO "facts" VALUES('stored','pool_passages',15);
+INSERT INTO "facts" VALUES('stored','flow_run','"12d939f7-2e5e-43ab-b350-5618c62e1800"');
 INSERT INTO "facts" VALUES('stored','defaults','{"model": "deepset/roberta-base-squad2", "recipe": "adaptive", "refit": true}');
 INSERT INTO "facts" VALUES('stored','checkpoints','{"start": true}');
 INSERT INTO "facts" VALUES('stored','champion','{"round_id": 3, "scores": "fd5d9748cf81af394680a1a1", "previous": 2, "proposed": null, "pinned": false, "manual": false}');
-INSERT INTO "facts" VALUES('stored','announced','{"spanloop.batch.ready": 1798914178.966892, "spanloop.model.promoted": 1798914175.6209278}');
+INSERT INTO "facts" VALUES('stored','announced','{"spanloop.batch.ready": 1798915690.6242619, "spanloop.model.promoted": 1798915687.995346}');
 CREATE TABLE forgotten (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	campaign TEXT NOT NULL, 
@@ -164,41 +165,41 @@ CREATE TABLE labels (
 	CONSTRAINT uq_labels_campaign_token UNIQUE (campaign, token), 
 	CONSTRAINT uq_labels_replaces UNIQUE (replaces)
 );
-INSERT INTO "labels" VALUES(1,'stored',17,'first','file','answer','[["postal worker", 358]]','[]',NULL,0,NULL,NULL,1.79891408739598226548e+09);
-INSERT INTO "labels" VALUES(2,'stored',18,'first','file','answer','[["91 kg", 297]]','[]',NULL,0,NULL,NULL,1.79891408739901494974e+09);
-INSERT INTO "labels" VALUES(3,'stored',15,'first','file','answer','[["glaucoma", 159]]','[]',NULL,0,NULL,NULL,1.7989140874001452923e+09);
-INSERT INTO "labels" VALUES(4,'stored',72,'first','file','answer','[["thyroid panel", 312]]','[]',NULL,0,NULL,NULL,1.79891408740122318269e+09);
-INSERT INTO "labels" VALUES(5,'stored',75,'first','file','answer','[["Urine culture", 327]]','[]',NULL,0,NULL,NULL,1.79891408740227770808e+09);
-INSERT INTO "labels" VALUES(6,'stored',73,'first','file','answer','[["Dr Dunmarrow", 121]]','[]',NULL,0,NULL,NULL,1.79891408740330290797e+09);
-INSERT INTO "labels" VALUES(7,'stored',38,'first','file','answer','[["Dr Alderquill", 364]]','[]',NULL,0,NULL,NULL,1.79891408740433859829e+09);
-INSERT INTO "labels" VALUES(8,'stored',35,'first','file','answer','[["naproxen", 201]]','[]',NULL,0,NULL,NULL,1.7989140874053750038e+09);
-INSERT INTO "labels" VALUES(9,'stored',38,'second','file','answer','[["Dr Alderquill", 364]]','[]',NULL,0,NULL,NULL,1.79891408939628338814e+09);
-INSERT INTO "labels" VALUES(10,'stored',35,'second','file','answer','[["naproxen", 201]]','[]',NULL,0,NULL,NULL,1.79891408939985203742e+09);
-INSERT INTO "labels" VALUES(11,'stored',49,'first','file','answer','[["ankle swelling", 91]]','[]',NULL,0,NULL,NULL,1.79891411679564595222e+09);
-INSERT INTO "labels" VALUES(12,'stored',45,'first','file','answer','[["Insulin glargine", 347]]','[]',NULL,0,NULL,NULL,1.79891411679928374294e+09);
-INSERT INTO "labels" VALUES(13,'stored',48,'first','file','answer','[["Dr Brennowe", 16]]','[]',NULL,0,NULL,NULL,1.79891411680053639413e+09);
-INSERT INTO "labels" VALUES(14,'stored',47,'first','file','answer','[["Skin biopsy", 176]]','[]',NULL,0,NULL,NULL,1.79891411680186057088e+09);
-INSERT INTO "labels" VALUES(15,'stored',44,'first','file','answer','[["Chest X-ray", 308]]','[]',NULL,0,NULL,NULL,1.7989141168029756546e+09);
-INSERT INTO "labels" VALUES(16,'stored',43,'first','file','answer','[["gout", 125]]','[]',NULL,0,NULL,NULL,1.79891411680406713481e+09);
-INSERT INTO "labels" VALUES(17,'stored',41,'first','file','answer','[["nausea", 279]]','[]',NULL,0,NULL,NULL,1.79891411680511403088e+09);
-INSERT INTO "labels" VALUES(18,'stored',39,'first','file','answer','[["type 2 diabetes", 42]]','[]',NULL,0,NULL,NULL,1.79891411680618453026e+09);
-INSERT INTO "labels" VALUES(19,'stored',40,'first','file','answer','[["urine culture", 370]]','[]',NULL,0,NULL,NULL,1.79891411680742454529e+09);
-INSERT INTO "labels" VALUES(20,'stored',42,'first','file','answer','[["atrial fibrillation", 84]]','[]',NULL,0,NULL,NULL,1.79891411680843520161e+09);
-INSERT INTO "labels" VALUES(21,'stored',49,'second','file','answer','[["ankle swelling", 91]]','[]',NULL,0,NULL,NULL,1.79891411875654792787e+09);
-INSERT INTO "labels" VALUES(22,'stored',42,'second','file','answer','[["atrial fibrillation", 84]]','[]',NULL,0,NULL,NULL,1798914118.76086);
-INSERT INTO "labels" VALUES(23,'stored',46,'first','file','answer','[["gabapentin", 325]]','[]',NULL,0,NULL,NULL,1.79891414970020318032e+09);
-INSERT INTO "labels" VALUES(24,'stored',4,'first','file','answer','[["10 days", 299]]','[]',NULL,0,NULL,NULL,1.79891414970392417909e+09);
-INSERT INTO "labels" VALUES(25,'stored',3,'first','file','answer','[["ankle swelling", 184]]','[]',NULL,0,NULL,NULL,1.79891414970509266857e+09);
-INSERT INTO "labels" VALUES(26,'stored',1,'first','file','answer','[["low back pain", 127]]','[]',NULL,0,NULL,NULL,1.79891414970621585844e+09);
-INSERT INTO "labels" VALUES(27,'stored',2,'first','file','answer','[["Dr Fenwhistle", 254]]','[]',NULL,0,NULL,NULL,1.79891414970732188222e+09);
-INSERT INTO "labels" VALUES(28,'stored',71,'first','file','answer','[["Dr Cazimar", 235]]','[]',NULL,0,NULL,NULL,1.79891414970845675471e+09);
-INSERT INTO "labels" VALUES(29,'stored',67,'first','file','answer','[["heartburn", 173]]','[]',NULL,0,NULL,NULL,1.79891414970955157287e+09);
-INSERT INTO "labels" VALUES(30,'stored',69,'first','file','answer','[["asthma", 334]]','[]',NULL,0,NULL,NULL,1.79891414971064829819e+09);
-INSERT INTO "labels" VALUES(31,'stored',66,'first','file','answer','[["numb fingers", 130]]','[]',NULL,0,NULL,NULL,1.7989141497117581368e+09);
-INSERT INTO "labels" VALUES(32,'stored',8,'first','file','answer','[["gabapentin", 336]]','[]',NULL,0,NULL,NULL,1.79891414971288847923e+09);
-INSERT INTO "labels" VALUES(33,'stored',3,'second','file','answer','[["ankle swelling", 184]]','[]',NULL,0,NULL,NULL,1.7989141518403763771e+09);
-INSERT INTO "labels" VALUES(34,'stored',8,'second','file','answer','[["gabapentin", 336]]','[]',NULL,0,NULL,NULL,1.79891415184421753887e+09);
-INSERT INTO "labels" VALUES(35,'stored',49,'second','review','answer','[]','[]',NULL,0,NULL,NULL,1.79891415490427470204e+09);
+INSERT INTO "labels" VALUES(1,'stored',17,'first','file','answer','[["postal worker", 358]]','[]',NULL,0,NULL,NULL,1.79891560132446575162e+09);
+INSERT INTO "labels" VALUES(2,'stored',18,'first','file','answer','[["91 kg", 297]]','[]',NULL,0,NULL,NULL,1798915601.33578);
+INSERT INTO "labels" VALUES(3,'stored',15,'first','file','answer','[["glaucoma", 159]]','[]',NULL,0,NULL,NULL,1.79891560133703398705e+09);
+INSERT INTO "labels" VALUES(4,'stored',72,'first','file','answer','[["thyroid panel", 312]]','[]',NULL,0,NULL,NULL,1.79891560133816075326e+09);
+INSERT INTO "labels" VALUES(5,'stored',75,'first','file','answer','[["Urine culture", 327]]','[]',NULL,0,NULL,NULL,1.79891560133922648431e+09);
+INSERT INTO "labels" VALUES(6,'stored',73,'first','file','answer','[["Dr Dunmarrow", 121]]','[]',NULL,0,NULL,NULL,1.79891560134448289876e+09);
+INSERT INTO "labels" VALUES(7,'stored',38,'first','file','answer','[["Dr Alderquill", 364]]','[]',NULL,0,NULL,NULL,1.79891560134557056431e+09);
+INSERT INTO "labels" VALUES(8,'stored',35,'first','file','answer','[["naproxen", 201]]','[]',NULL,0,NULL,NULL,1.7989156013466725349e+09);
+INSERT INTO "labels" VALUES(9,'stored',38,'second','file','answer','[["Dr Alderquill", 364]]','[]',NULL,0,NULL,NULL,1.79891560323618936536e+09);
+INSERT INTO "labels" VALUES(10,'stored',35,'second','file','answer','[["naproxen", 201]]','[]',NULL,0,NULL,NULL,1.79891560323971843714e+09);
+INSERT INTO "labels" VALUES(11,'stored',49,'first','file','answer','[["ankle swelling", 91]]','[]',NULL,0,NULL,NULL,1.79891563113483738895e+09);
+INSERT INTO "labels" VALUES(12,'stored',45,'first','file','answer','[["Insulin glargine", 347]]','[]',NULL,0,NULL,NULL,1.79891563113854122159e+09);
+INSERT INTO "labels" VALUES(13,'stored',48,'first','file','answer','[["Dr Brennowe", 16]]','[]',NULL,0,NULL,NULL,1.7989156311400396824e+09);
+INSERT INTO "labels" VALUES(14,'stored',47,'first','file','answer','[["Skin biopsy", 176]]','[]',NULL,0,NULL,NULL,1.79891563114117121694e+09);
+INSERT INTO "labels" VALUES(15,'stored',44,'first','file','answer','[["Chest X-ray", 308]]','[]',NULL,0,NULL,NULL,1.79891563114225554471e+09);
+INSERT INTO "labels" VALUES(16,'stored',43,'first','file','answer','[["gout", 125]]','[]',NULL,0,NULL,NULL,1.79891563114330196382e+09);
+INSERT INTO "labels" VALUES(17,'stored',41,'first','file','answer','[["nausea", 279]]','[]',NULL,0,NULL,NULL,1.79891563114436554915e+09);
+INSERT INTO "labels" VALUES(18,'stored',39,'first','file','answer','[["type 2 diabetes", 42]]','[]',NULL,0,NULL,NULL,1.79891563114540863031e+09);
+INSERT INTO "labels" VALUES(19,'stored',40,'first','file','answer','[["urine culture", 370]]','[]',NULL,0,NULL,NULL,1.79891563114644050598e+09);
+INSERT INTO "labels" VALUES(20,'stored',42,'first','file','answer','[["atrial fibrillation", 84]]','[]',NULL,0,NULL,NULL,1.79891563114746832847e+09);
+INSERT INTO "labels" VALUES(21,'stored',49,'second','file','answer','[["ankle swelling", 91]]','[]',NULL,0,NULL,NULL,1.79891563319069814688e+09);
+INSERT INTO "labels" VALUES(22,'stored',42,'second','file','answer','[["atrial fibrillation", 84]]','[]',NULL,0,NULL,NULL,1.79891563319402170186e+09);
+INSERT INTO "labels" VALUES(23,'stored',46,'first','file','answer','[["gabapentin", 325]]','[]',NULL,0,NULL,NULL,1.79891566278868818284e+09);
+INSERT INTO "labels" VALUES(24,'stored',4,'first','file','answer','[["10 days", 299]]','[]',NULL,0,NULL,NULL,1.79891566279195618633e+09);
+INSERT INTO "labels" VALUES(25,'stored',3,'first','file','answer','[["ankle swelling", 184]]','[]',NULL,0,NULL,NULL,1.7989156627930808067e+09);
+INSERT INTO "labels" VALUES(26,'stored',1,'first','file','answer','[["low back pain", 127]]','[]',NULL,0,NULL,NULL,1.79891566279419255259e+09);
+INSERT INTO "labels" VALUES(27,'stored',2,'first','file','answer','[["Dr Fenwhistle", 254]]','[]',NULL,0,NULL,NULL,1.7989156627952239513e+09);
+INSERT INTO "labels" VALUES(28,'stored',71,'first','file','answer','[["Dr Cazimar", 235]]','[]',NULL,0,NULL,NULL,1.79891566279628109924e+09);
+INSERT INTO "labels" VALUES(29,'stored',67,'first','file','answer','[["heartburn", 173]]','[]',NULL,0,NULL,NULL,1.79891566279727721216e+09);
+INSERT INTO "labels" VALUES(30,'stored',69,'first','file','answer','[["asthma", 334]]','[]',NULL,0,NULL,NULL,1.79891566279832577704e+09);
+INSERT INTO "labels" VALUES(31,'stored',66,'first','file','answer','[["numb fingers", 130]]','[]',NULL,0,NULL,NULL,1.7989156627993221283e+09);
+INSERT INTO "labels" VALUES(32,'stored',8,'first','file','answer','[["gabapentin", 336]]','[]',NULL,0,NULL,NULL,1.79891566280035400393e+09);
+INSERT INTO "labels" VALUES(33,'stored',3,'second','file','answer','[["ankle swelling", 184]]','[]',NULL,0,NULL,NULL,1.79891566506697583201e+09);
+INSERT INTO "labels" VALUES(34,'stored',8,'second','file','answer','[["gabapentin", 336]]','[]',NULL,0,NULL,NULL,1.79891566507423305513e+09);
+INSERT INTO "labels" VALUES(35,'stored',49,'second','review','answer','[]','[]',NULL,0,NULL,NULL,1.79891566805514144895e+09);
 CREATE TABLE leases (
 	question_id INTEGER NOT NULL, 
 	annotator TEXT NOT NULL, 
@@ -215,7 +216,7 @@ CREATE TABLE prices (
 	compute_per_hour DOUBLE, 
 	seconds_per_label DOUBLE NOT NULL
 );
-INSERT INTO "prices" VALUES(1,'stored',1.79891404988104701041e+09,0.3,20.0,NULL,60.0);
+INSERT INTO "prices" VALUES(1,'stored',1.79891556450061416627e+09,0.3,20.0,NULL,60.0);
 CREATE TABLE questions (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	campaign TEXT NOT NULL, 
@@ -322,9 +323,9 @@ CREATE TABLE rounds (
 	seconds DOUBLE NOT NULL, 
 	promotion TEXT
 , spec JSON, role TEXT DEFAULT 'round' NOT NULL, of_round INTEGER);
-INSERT INTO "rounds" VALUES(1,'stored','ab15a65dc101098031df8acc',0,'{"name": "start", "retrain": "restart", "recipe": "adaptive", "seed": 0}','{"pool": "faed57796fee74bfd07f4870", "test": "cc5e0e3e27e16ca65e5b1441"}',0,'[]','b8e1dda3ac0aa3820ad2990b',NULL,1.79891410954075527195e+09,'{"device": "cpu", "steps": null, "loss": null, "unfit": null, "learning_rate": null, "variants": null, "wrong_passages": null, "blend": null, "no_answer_odds": 100, "tried": {"100": 3.57, "10": 3.57, "1": 3.57, "10000": 3.57, "0.1": 0.0, "0.01": 0.0}, "passed": null}',2.67262781999306753277e-01,'Promoted: it is the first model.','{"checkpoint": "start", "revision": "5d523eb589709c0893d28147", "max_length": 384, "head_seed": 0, "seed": 3543633681, "recipe": {"epochs": 2, "learning_rate": 6.6e-05, "batch_size": 8, "min_steps": 0, "max_epochs": 8, "warm_up": 0.1, "final_rate": 0.5, "depth_ratio": 3.814697265625, "head_ratio": 8, "weight_decay": 0.01, "max_gradient_norm": 1, "average_every": 3, "windows_of_a_kind": 2, "answer_tokens": 30, "overlap_tokens": 128, "warm": false, "replayed_per_new": 2, "blends": [], "wrong_passage_share": 0, "no_answer_odds": [100, 10, 1, 10000, 0.1, 0.01]}, "eda": null, "abstains": true, "parts": []}','round',NULL);
-INSERT INTO "rounds" VALUES(2,'stored','ab15a65dc101098031df8acc',1,'{"name": "start", "retrain": "restart", "recipe": "adaptive", "seed": 0}','{"pool": "faed57796fee74bfd07f4870", "test": "cc5e0e3e27e16ca65e5b1441"}',10,'[18, 19, 17, 20, 22, 16, 15, 12, 14, 13, 11, 21]','edaadcabf3fff1409d076314',NULL,1.79891414046387934687e+09,'{"device": "cpu", "steps": 8, "loss": 8.656879425048828, "unfit": 0, "learning_rate": 0.00022, "variants": 0, "wrong_passages": 0, "blend": 0.3, "no_answer_odds": null, "tried": {"0.6": 3.57, "1": 0.0, "0.3": 3.57}, "passed": null}',1.30281847500009462237e+00,'Promoted: 0.0 F1 above round 0, the best so far.','{"checkpoint": "start", "revision": "5d523eb589709c0893d28147", "max_length": 384, "head_seed": 0, "seed": 862998512, "recipe": {"epochs": 2, "learning_rate": 0.00022, "batch_size": 4, "min_steps": 75, "max_epochs": 3, "warm_up": 0.1, "final_rate": 0.5, "depth_ratio": 3.814697265625, "head_ratio": 8, "weight_decay": 0.01, "max_gradient_norm": 1, "average_every": 3, "windows_of_a_kind": 2, "answer_tokens": 30, "overlap_tokens": 128, "warm": false, "replayed_per_new": 2, "blends": [1, 0.6, 0.3], "wrong_passage_share": 0.16666666666666666, "no_answer_odds": []}, "eda": null, "abstains": false, "parts": []}','round',NULL);
-INSERT INTO "rounds" VALUES(3,'stored','ab15a65dc101098031df8acc',2,'{"name": "start", "retrain": "restart", "recipe": "adaptive", "seed": 0}','{"pool": "faed57796fee74bfd07f4870", "test": "cc5e0e3e27e16ca65e5b1441"}',20,'[26, 27, 25, 33, 24, 32, 34, 18, 19, 17, 20, 22, 16, 15, 12, 23, 14, 13, 35, 31, 29, 30, 28]','856b3f0739aed62b97ea9eb5',NULL,1.79891417562092781065e+09,'{"device": "cpu", "steps": 15, "loss": 8.471465110778809, "unfit": 0, "learning_rate": 0.00022, "variants": 0, "wrong_passages": 0, "blend": 0.6, "no_answer_odds": null, "tried": {"0.6": 3.85, "1": 0.0, "0.3": 3.57}, "passed": null}',1.61984118999680504202e+00,'Promoted: 0.0 F1 above round 1, the best so far.','{"checkpoint": "start", "revision": "5d523eb589709c0893d28147", "max_length": 384, "head_seed": 0, "seed": 1123823137, "recipe": {"epochs": 2, "learning_rate": 0.00022, "batch_size": 4, "min_steps": 75, "max_epochs": 3, "warm_up": 0.1, "final_rate": 0.5, "depth_ratio": 3.814697265625, "head_ratio": 8, "weight_decay": 0.01, "max_gradient_norm": 1, "average_every": 3, "windows_of_a_kind": 2, "answer_tokens": 30, "overlap_tokens": 128, "warm": false, "replayed_per_new": 2, "blends": [1, 0.6, 0.3], "wrong_passage_share": 0.16666666666666666, "no_answer_odds": []}, "eda": null, "abstains": false, "parts": []}','round',NULL);
+INSERT INTO "rounds" VALUES(1,'stored','ab15a65dc101098031df8acc',0,'{"name": "start", "retrain": "restart", "recipe": "adaptive", "seed": 0}','{"pool": "faed57796fee74bfd07f4870", "test": "cc5e0e3e27e16ca65e5b1441"}',0,'[]','b8e1dda3ac0aa3820ad2990b',NULL,1.79891562268000340454e+09,'{"device": "cpu", "steps": null, "loss": null, "unfit": null, "learning_rate": null, "variants": null, "wrong_passages": null, "blend": null, "no_answer_odds": 100, "tried": {"100": 3.57, "10": 3.57, "1": 3.57, "10000": 3.57, "0.1": 0.0, "0.01": 0.0}, "passed": null}',4.77979453004081733524e-01,'Promoted: it is the first model.','{"checkpoint": "start", "revision": "5d523eb589709c0893d28147", "max_length": 384, "head_seed": 0, "seed": 3543633681, "recipe": {"epochs": 2, "learning_rate": 6.6e-05, "batch_size": 8, "min_steps": 0, "max_epochs": 8, "warm_up": 0.1, "final_rate": 0.5, "depth_ratio": 3.814697265625, "head_ratio": 8, "weight_decay": 0.01, "max_gradient_norm": 1, "average_every": 3, "windows_of_a_kind": 2, "answer_tokens": 30, "overlap_tokens": 128, "warm": false, "replayed_per_new": 2, "blends": [], "wrong_passage_share": 0, "no_answer_odds": [100, 10, 1, 10000, 0.1, 0.01]}, "eda": null, "abstains": true, "parts": []}','round',NULL);
+INSERT INTO "rounds" VALUES(2,'stored','ab15a65dc101098031df8acc',1,'{"name": "start", "retrain": "restart", "recipe": "adaptive", "seed": 0}','{"pool": "faed57796fee74bfd07f4870", "test": "cc5e0e3e27e16ca65e5b1441"}',10,'[18, 19, 17, 20, 22, 16, 15, 12, 14, 13, 11, 21]','edaadcabf3fff1409d076314',NULL,1.79891565367533636096e+09,'{"device": "cpu", "steps": 8, "loss": 8.656879425048828, "unfit": 0, "learning_rate": 0.00022, "variants": 0, "wrong_passages": 0, "blend": 0.3, "no_answer_odds": null, "tried": {"0.6": 3.57, "1": 0.0, "0.3": 3.57}, "passed": null}',1.19455365199974039569e+00,'Promoted: 0.0 F1 above round 0, the best so far.','{"checkpoint": "start", "revision": "5d523eb589709c0893d28147", "max_length": 384, "head_seed": 0, "seed": 862998512, "recipe": {"epochs": 2, "learning_rate": 0.00022, "batch_size": 4, "min_steps": 75, "max_epochs": 3, "warm_up": 0.1, "final_rate": 0.5, "depth_ratio": 3.814697265625, "head_ratio": 8, "weight_decay": 0.01, "max_gradient_norm": 1, "average_every": 3, "windows_of_a_kind": 2, "answer_tokens": 30, "overlap_tokens": 128, "warm": false, "replayed_per_new": 2, "blends": [1, 0.6, 0.3], "wrong_passage_share": 0.16666666666666666, "no_answer_odds": []}, "eda": null, "abstains": false, "parts": []}','round',NULL);
+INSERT INTO "rounds" VALUES(3,'stored','ab15a65dc101098031df8acc',2,'{"name": "start", "retrain": "restart", "recipe": "adaptive", "seed": 0}','{"pool": "faed57796fee74bfd07f4870", "test": "cc5e0e3e27e16ca65e5b1441"}',20,'[26, 27, 25, 33, 24, 32, 34, 18, 19, 17, 20, 22, 16, 15, 12, 23, 14, 13, 35, 31, 29, 30, 28]','856b3f0739aed62b97ea9eb5',NULL,1.79891568799534606933e+09,'{"device": "cpu", "steps": 15, "loss": 8.471465110778809, "unfit": 0, "learning_rate": 0.00022, "variants": 0, "wrong_passages": 0, "blend": 0.6, "no_answer_odds": null, "tried": {"0.6": 3.85, "1": 0.0, "0.3": 3.57}, "passed": null}',1.30710128499777056276e+00,'Promoted: 0.0 F1 above round 1, the best so far.','{"checkpoint": "start", "revision": "5d523eb589709c0893d28147", "max_length": 384, "head_seed": 0, "seed": 1123823137, "recipe": {"epochs": 2, "learning_rate": 0.00022, "batch_size": 4, "min_steps": 75, "max_epochs": 3, "warm_up": 0.1, "final_rate": 0.5, "depth_ratio": 3.814697265625, "head_ratio": 8, "weight_decay": 0.01, "max_gradient_norm": 1, "average_every": 3, "windows_of_a_kind": 2, "answer_tokens": 30, "overlap_tokens": 128, "warm": false, "replayed_per_new": 2, "blends": [1, 0.6, 0.3], "wrong_passage_share": 0.16666666666666666, "no_answer_odds": []}, "eda": null, "abstains": false, "parts": []}','round',NULL);
 CREATE TABLE spanloop_version (
 	version_num VARCHAR(32) NOT NULL, 
 	CONSTRAINT spanloop_version_pkc PRIMARY KEY (version_num)
