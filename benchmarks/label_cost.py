@@ -35,7 +35,7 @@ ARMS: dict[str, dict[str, Any]] = {
     "default": {},
     "small-model": {"model": {"name": "deepset/tinyroberta-squad2"}},
     "fixed-recipe": {"model": {"recipe": "fixed"}},
-    "one-batch": {"sampling": {"batch": "100%"}},
+    "one-batch": {"sampling": {"batch": "100%"}},  # The same last round and refit, in half of the time.
 }
 
 

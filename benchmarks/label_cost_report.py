@@ -49,7 +49,7 @@ def arms() -> Iterator[list[str]]:
 
 
 def stages() -> Iterator[list[str]]:
-    yield ["domain", "seed", "start", "champion", "served", "as reported", "blends by round", "CPU minutes"]
+    yield ["domain", "arm", "start", "champion", "served", "as reported", "blends by round", "CPU minutes"]
     for trial in trials("label-cost"):
         outside = [fmean(trial["outside"][name]) for name in ("0", str(trial["champion"]), served(trial))]
         rounds = [one for one in trial["rounds"] if one["role"] == "round"]
@@ -58,7 +58,7 @@ def stages() -> Iterator[list[str]]:
         figures = [f"{f1:.1f}" for f1 in (*outside, reported)]
         yield [
             f"`{trial['domain']}`",
-            str(trial["seed"]),
+            trial["arm"],
             *figures,
             blends,
             f"{trial['cpu_seconds'] / 60:.0f}",
@@ -70,6 +70,8 @@ def forecasts() -> Iterator[list[str]]:
     yield ["domain", "seed", "from labels", "forecast", "the last round scored"]
     for trial in trials("label-cost"):
         last = trial["rounds"][-1]
+        if trial["arm"] != "default":
+            continue
         seen = [one for one in trial["rounds"] if 2 * one["labels"] <= last["labels"]]
         labels, f1, resamples = ([one[key] for one in seen] for key in ("labels", "f1", "resamples"))
         said = LearningCurve.fit(labels, f1, np.transpose(resamples)).forecast(last["labels"])
@@ -111,11 +113,11 @@ def draw(file: str) -> None:
     figure = Figure(figsize=(9, 3), layout="constrained")
     for axes, domain in zip(figure.subplots(1, len(DOMAINS)), DOMAINS, strict=True):
         starts = [fmean(trial["outside"]["0"]) for trial in trials("label-cost") if trial["domain"] == domain]
-        for colour, arm in zip(COLOURS, ("default", "released", "stock"), strict=False):
+        for colour, arm in zip(COLOURS, ("default", "one-batch", "released", "stock"), strict=False):
             points = [
                 (n, fmean(f1[domain])) for (name, n), f1 in scores.items() if name == arm and f1[domain]
             ]
-            points += [(0, fmean(starts))] if arm == "default" and starts else []
+            points += [(0, fmean(starts))] if arm in ("default", "one-batch") and points else []
             axes.plot(*np.reshape(sorted(points), (-1, 2)).T, "o-", color=colour, label=arm)
         middle, reach = fmean(axes.get_ylim()), max(np.ptp(axes.get_ylim()) / 2, 5)
         axes.set(

@@ -7,7 +7,10 @@ DEFAULT_EPOCHS = 2
 # For a model that is new to the task, two passes over a few hundred labels are too few steps.
 MIN_STEPS = 150
 WRONG_PASSAGE_SHARE = 1 / 6
-NO_ANSWER_ODDS = (100, 10, 1, 10_000, 0.1, 0.01)  # Of equals, the earliest is taken.
+# Where no label shows that questions can be unanswerable, a model abstains only when it is this sure. Outside
+# their domain, checkpoints put odds of hundreds on "no answer" for questions that have one.
+SURE_ODDS = 100_000
+NO_ANSWER_ODDS = (SURE_ODDS, 100, 10, 1, 0.1, 0.01)  # Of equals, the earliest is taken.
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from statistics import fmean
 
 from spanloop.core.example import Example, Question
 from spanloop.core.prediction import Prediction
+from spanloop.core.recipe import SURE_ODDS
 from spanloop.core.reporting import Progress, no_progress
 from spanloop.core.spec import Spec, TrainingLog
 from spanloop.learner.choice import ChosenSetting, Validation, best, choose, last_before_a_drop
@@ -15,7 +16,7 @@ from spanloop.learner.wrong_passages import wrong_passages
 from spanloop.reader.cache import ReaderCache
 from spanloop.reader.device import describe
 from spanloop.reader.inference import predict
-from spanloop.reader.limits import SURE_ODDS, Limits
+from spanloop.reader.limits import Limits
 from spanloop.reader.model import Reader
 from spanloop.reader.training import train
 from spanloop.reader.weights import Blend

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 from spanloop.core.recipe import Recipe
 
-SURE_ODDS = 100  # Where no label shows that questions can be unanswerable, a model abstains only when sure.
-
 
 @dataclass(frozen=True)
 class Limits:

@@ -13,10 +13,11 @@ from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenize
 from transformers.utils import logging as transformers_logging
 
 from spanloop.core.errors import InputError
+from spanloop.core.recipe import SURE_ODDS
 from spanloop.core.reporting import muted_logs
 from spanloop.reader import kernels, layouts
 from spanloop.reader.device import choose_device, half_precision, release_memory
-from spanloop.reader.limits import SURE_ODDS, Limits
+from spanloop.reader.limits import Limits
 from spanloop.reader.windows import Window, Windower
 
 DEFAULT_MAX_LENGTH = 384
