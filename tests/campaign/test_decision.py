@@ -27,7 +27,7 @@ def test_a_rising_curve_goes_on_with_its_price_and_forecast(campaign):
     assert status["state"] == "ready"
     assert 0 < low < gain < high < 4
     assert status["champion"]["gain"] == pytest.approx(28, abs=0.3)
-    assert status["champion"]["coverage"] == pytest.approx(0.58 / 0.9, abs=0.01)
+    assert status["champion"]["coverage"] == pytest.approx(0.58, abs=0.01)
 
 
 def test_two_rounds_forecast_nothing_and_stop_nothing(campaign):

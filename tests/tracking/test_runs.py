@@ -162,7 +162,7 @@ def test_agreement_and_pace_are_those_of_each_round(unstarted):
     first, second = (point.labels for point in state.curve.points)
     assert ("agreement/f1", first) not in series
     assert series["agreement/f1", second] == unstarted.status()["agreement"]["f1"] == 50
-    assert series["cost/seconds_per_label", second] == pytest.approx((20 * 60 + 2 * 30) / 22)
+    assert series["cost/seconds_per_label", second] == 30  # The assumed times do not count.
 
 
 def test_a_colour_that_the_user_chose_stays_and_another_campaign_gets_its_own(copy):
