@@ -96,7 +96,7 @@ def test_the_oracle_is_not_asked_what_came_without_an_answer(project):
     Campaign(project.file).feedback(
         [record(row, id=f"p{row.passage - 100}-0") for row in on_passages(range(100, 160, 2))]
     )
-    assert [row.labels for row in run(project.set(stop={"max_labels": 99, "falling": False})).rounds] == [
+    assert [row.labels for row in run(project.set(stop={"max_labels": 99})).rounds] == [
         10,
         20,
         30,

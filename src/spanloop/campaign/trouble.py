@@ -14,6 +14,7 @@ from spanloop.core.phrases import counted, listed
 # Points of F1 beyond the test set's error. With clean labels an unlucky round can still lose ten, so a small
 # fall must show in two rounds running.
 SMALL_FALL, LARGE_FALL = 3, 10
+FEWEST_QUESTIONS = 10  # With fewer, the error itself is too uncertain, and can even be 0.
 # A curve is flat only after so many rounds and labels, and if it cannot have gained so many points.
 FLAT_ROUNDS, FLAT_LABELS, FLAT_GAIN = 4, 200, 2
 
@@ -30,8 +31,9 @@ def trouble(points: Sequence[Point], has_taken_off: bool) -> Trouble | None:
     if len(points) < 2:
         return None
     best, first, last = max(reversed(points), key=lambda point: point.f1), points[0], points[-1]
+    can_show_a_fall = last.scores[TEST].summary["questions"] >= FEWEST_QUESTIONS
     twice = all(point.labels > best.labels and _fell(point, best, SMALL_FALL) for point in points[-2:])
-    if twice or _fell(last, best, LARGE_FALL):
+    if can_show_a_fall and (twice or _fell(last, best, LARGE_FALL)):
         return Trouble("falling", best, last)
     if sum(point.labels > 0 for point in points) < FLAT_ROUNDS or last.labels < FLAT_LABELS:
         return None
