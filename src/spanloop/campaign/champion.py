@@ -40,7 +40,8 @@ def choose_champion(
     for point in points[1:]:
         # A round that was redone without bad labels is wanted for that, and need only not be shown worse.
         is_redone = point.labels <= champion.labels and _unlearns(point, champion, withdrawn)
-        losses = (_lost_set(point, one) or _lost_kind(point, one, by_kind) for one in (best, champion))
+        rivals = [best] if champion is best else [best, champion]
+        losses = (_lost_set(point, one) or _lost_kind(point, one, by_kind) for one in rivals)
         if loss := (None if is_redone else _trails(point, best)) or next(filter(None, losses), None):
             reasons[point.round.id] = f"Not promoted: {loss}."
             continue

@@ -193,6 +193,10 @@ class CurveState:
     def has_retired_champion(self) -> bool:
         return self.promotion is not None and self.promotion.round_id is not None and self.champion is None
 
+    def unscored_sets(self, round_: Round) -> list[EvaluationSet]:
+        """List the sets that a round has not answered."""
+        return [one for name, one in self.sets.items() if name not in self.scores.get(round_.id, {})]
+
     def round(self, round_id: int) -> Round:
         return next(round_ for round_ in (*self.rounds, *self.refits) if round_.id == round_id)
 

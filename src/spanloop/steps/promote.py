@@ -53,9 +53,7 @@ def promote(campaign: OpenCampaign) -> None:
 def _with_champion_scored(campaign: OpenCampaign, curve: CurveState) -> CurveState:
     """Have the champion answer the sets that came after it, so that it is not replaced unheard."""
     champion = curve.champion
-    answered = curve.scores.get(champion.id, {}) if champion else {}
-    unscored = [one for name, one in curve.sets.items() if name not in answered]
-    if champion is None or champion == curve.latest or not unscored:
+    if champion is None or champion == curve.latest or not (unscored := curve.unscored_sets(champion)):
         return curve
     try:
         answer_sets(campaign, champion, unscored)
@@ -87,7 +85,7 @@ def pin(campaign: OpenCampaign, number: int) -> None:
     curve = campaign.state().curve
     round_ = _round_numbered(curve, number)
     saved_folder(campaign, round_)
-    if unscored := [one for name, one in curve.sets.items() if name not in curve.scores.get(round_.id, {})]:
+    if unscored := curve.unscored_sets(round_):
         answer_sets(campaign, round_, unscored)
     promotion = _handed_over(curve.promotion or Promotion(None, ""), round_.id)
     with campaign.ledger.write() as db:
