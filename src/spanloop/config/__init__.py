@@ -1,10 +1,10 @@
 """The campaign file. docs/configuration.md describes every key."""
 
+from spanloop.config.data import Data
 from spanloop.config.file import FILE_NAME, checked_config, load_config, merged
 from spanloop.config.settings import (
     DEFAULT_MODEL,
     Config,
-    Data,
     Holdout,
     Labels,
     Ray,

@@ -10,7 +10,8 @@ from typing import Any, get_args
 import yaml
 from pydantic import ValidationError
 
-from spanloop.config.settings import Config, Section
+from spanloop.config.section import Section
+from spanloop.config.settings import Config
 from spanloop.core.errors import InputError
 
 FILE_NAME = "spanloop.yaml"

@@ -6,11 +6,24 @@ import time
 import unicodedata
 from datetime import timedelta
 from pathlib import Path
-from types import MappingProxyType
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from spanloop.config.data import Data
+from spanloop.config.section import (
+    Amount,
+    AnyCase,
+    Count,
+    Names,
+    Positive,
+    Section,
+    Share,
+    fraction,
+    listed,
+    not_a_switch,
+    section_or_switch,
+)
 from spanloop.core.defaults import Defaults, RecipeName
 from spanloop.core.example import TEST
 from spanloop.core.languages import language_code
@@ -21,66 +34,6 @@ from spanloop.core.spec import OPERATIONS, EdaSettings, Operation, Training
 
 DEFAULT_MODEL = "deepset/roberta-base-squad2"
 MAX_HOLDOUT = 500
-
-
-def _not_a_switch(value: Any) -> Any:
-    if isinstance(value, bool):  # YAML reads `no` and `off` so, and Python would count them as 0.
-        raise ValueError("must be a number")
-    return value
-
-
-def _keyword(value: Any) -> Any:
-    """Letter case matters only in an import path."""
-    return value.lower() if isinstance(value, str) and ":" not in value else value
-
-
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
-
-
-def _switch(value: Any, when_on: Any = MappingProxyType({})) -> Any:
-    """Read `on` as a section with its defaults, and `off` as none. YAML gives them as true and false."""
-    return when_on if value is True or value == "on" else None if value is False or value == "off" else value
-
-
-def _fraction(value: Any) -> Any:
-    return (
-        float(value.strip()[:-1]) / 100 if isinstance(value, str) and value.strip().endswith("%") else value
-    )
-
-
-AnyCase = BeforeValidator(_keyword)
-Count = Annotated[int, Field(ge=1), BeforeValidator(_not_a_switch)]
-Amount = Annotated[float, Field(ge=0), BeforeValidator(_not_a_switch)]
-Positive = Annotated[Amount, Field(gt=0)]
-Share = Annotated[Amount, Field(le=1), BeforeValidator(_fraction)]
-Names = Annotated[tuple[str, ...], Field(min_length=1), BeforeValidator(_listed)]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True
-    )
-
-    @model_validator(mode="before")
-    @classmethod
-    def _empty_means_default(cls, value: Any) -> Any:
-        if not isinstance(value, dict):
-            return value
-        return {key: item for key, item in value.items() if item is not None or key not in cls.model_fields}
-
-
-class Data(Section):
-    path: Names
-    columns: dict[str, str] = {}
-    contexts: str | None = None
-    on_invalid: Annotated[Literal["refuse", "skip"], AnyCase] = "refuse"
-    limit: Count | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _short_form(cls, value: Any) -> Any:
-        return {"path": value} if isinstance(value, str | list) else value
 
 
 class Holdout(Section):
@@ -131,8 +84,8 @@ class Sampling(Section):
         text = str(value).strip()
         if re.fullmatch(r"[1-9]\d*", text):
             return int(text)
-        if re.fullmatch(r"0?\.\d+|\d+(\.\d+)? ?%", text) and 0 < float(_fraction(text)) <= 1:
-            return float(_fraction(text))
+        if re.fullmatch(r"0?\.\d+|\d+(\.\d+)? ?%", text) and 0 < float(fraction(text)) <= 1:
+            return float(fraction(text))
         raise ValueError("must be a count such as 100, or a share of the pool such as 1.5%")
 
     def batch_size(self, pool_size: int) -> int:
@@ -187,7 +140,7 @@ class Labels(Section):
 class Eda(Section):
     alpha: Annotated[Share, Field(gt=0)] | None = None
     n_aug: Count | None = None
-    operations: Annotated[tuple[Operation, ...], Field(min_length=1), BeforeValidator(_listed)] = OPERATIONS
+    operations: Annotated[tuple[Operation, ...], Field(min_length=1), BeforeValidator(listed)] = OPERATIONS
 
 
 class Augment(Section):
@@ -196,11 +149,11 @@ class Augment(Section):
     @field_validator("eda", mode="before")
     @classmethod
     def _section_or_switch(cls, value: Any) -> Any:
-        return _switch(value)
+        return section_or_switch(value)
 
 
 class Stop(Section):
-    max_labels: Annotated[int, Field(ge=0), BeforeValidator(_not_a_switch)] | None = None
+    max_labels: Annotated[int, Field(ge=0), BeforeValidator(not_a_switch)] | None = None
     max_cost: Amount | None = None
     target_f1: Annotated[Positive, Field(le=100)] | None = None
     min_gain: Positive | None = None
@@ -213,7 +166,7 @@ class Stop(Section):
     @field_validator("saturation", mode="before")
     @classmethod
     def _on_or_off(cls, value: Any) -> Any:
-        return _switch(value, when_on=0.995)
+        return section_or_switch(value, when_on=0.995)
 
 
 class Champion(Section):
@@ -270,7 +223,7 @@ class Config(Section):
     @field_validator("tracking", "ray", mode="before")
     @classmethod
     def _section_or_switch(cls, value: Any) -> Any:
-        return _switch(value)
+        return section_or_switch(value)
 
     @field_validator("unseen")
     @classmethod
@@ -309,9 +262,7 @@ class Config(Section):
         return self.file.parent / os.path.expanduser(name)
 
     def source(self, data: Data) -> Source:
-        paths = tuple(name if name.startswith("hf://") else str(self.path(name)) for name in data.path)
-        contexts = None if data.contexts is None else str(self.path(data.contexts))
-        return Source(paths, data.columns, contexts, data.on_invalid)
+        return data.source(self.file.parent)
 
     def checkpoint(self, name: str) -> str:
         """Resolve a model's name to its folder beside the campaign file, or else its name on the Hub."""
