@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from spanloop.config.section import AnyCase, Count, Names, Section
 from spanloop.core.source import Source
@@ -12,7 +12,7 @@ from spanloop.core.source import Source
 
 class Data(Section):
     path: Names
-    columns: dict[str, str] = {}
+    columns: dict[str, str] = Field(default_factory=dict)
     contexts: str | None = None
     on_invalid: Annotated[Literal["refuse", "skip"], AnyCase] = "refuse"
     limit: Count | None = None

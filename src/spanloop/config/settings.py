@@ -197,7 +197,7 @@ class Config(Section):
     name: str
     pool: Data
     test: Data | None = None
-    unseen: dict[str, Data] = {}
+    unseen: dict[str, Data] = Field(default_factory=dict)
     holdout: Holdout = Field(default_factory=Holdout)
     language: Annotated[str, BeforeValidator(language_code)] | None = None  # None: by each context's script.
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
