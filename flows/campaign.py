@@ -8,9 +8,12 @@ from spanloop.core.errors import Busy
 from spanloop.flows.runs import sole_run
 from spanloop.steps.check_saturation import Plan
 from spanloop.tasks.campaign import (
+    ask_assistant,
+    audition,
     augment,
     check_saturation,
     check_setup,
+    distil,
     evaluate,
     exchange_labels,
     fine_tune,
@@ -49,6 +52,8 @@ def advance(campaign: OpenCampaign, rounds: int | None) -> None:
     while not plan.stop and rounds_done != rounds:
         if plan.buy and (batch_id := sample_batch(campaign, plan.buy)):
             request_labels(campaign, batch_id)
+        if campaign.config.assistant:
+            ask_assistant(campaign)
         if round_id := open_round(campaign):
             variants = augment(campaign, round_id) if campaign.config.augment.eda else None
             fine_tune(campaign, round_id, variants)
@@ -56,11 +61,16 @@ def advance(campaign: OpenCampaign, rounds: int | None) -> None:
         train_parts(campaign)
         promote(campaign)
         judge_probe(campaign)
+        if campaign.config.assistant:
+            audition(campaign)
         publish(campaign)
         exchange_labels(campaign)  # Those that came meanwhile could start no run, since this one was at work.
         plan = check_saturation(campaign, finished_round)
         if plan.refit:
             refit(campaign)
+            publish(campaign)
+        if plan.distil:
+            distil(campaign)
             publish(campaign)
         if finished_round:  # Round 0 does not count.
             rounds_done += 1

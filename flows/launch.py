@@ -1,4 +1,4 @@
-"""Start the campaign flow from a command or a program. A deployment's worker starts the same flow itself."""
+"""Start a campaign's flows from a command or a program. A deployment's worker starts its flow itself."""
 
 from numbers import Integral
 
@@ -12,6 +12,7 @@ from spanloop.labels.request import exchange_labels
 from spanloop.ledger import facts
 from spanloop.ledger.facts import Facts
 from spanloop.ledger.lock import campaign_lock
+from spanloop.steps.distil import check_can_distil
 from spanloop.steps.prepare import take_in
 from spanloop.tracking import catch_up
 
@@ -27,6 +28,18 @@ def launch(campaign: OpenCampaign, rounds: int | None) -> None:
         except Exception as error:
             note_fault(campaign, error)
             raise
+
+
+def launch_distil(campaign: OpenCampaign, student: str | None, teacher: str | None) -> None:
+    """Run the flow that trains a student. Raises Busy if another run holds the campaign."""
+    campaign.started()
+    with campaign_lock(campaign.ledger):
+        take_in(campaign)
+        check_can_distil(campaign.state(), teacher)  # Before Prefect takes seconds to start.
+        with prefect_engine(campaign.config.folder):
+            from spanloop.flows.distil import run_distil
+
+            run_distil(str(campaign.config.file), student, teacher)
 
 
 def _run_flow(campaign: OpenCampaign, rounds: int | None) -> None:

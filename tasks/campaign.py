@@ -7,7 +7,9 @@ from spanloop.campaign import OpenCampaign, events
 from spanloop.campaign.next_step import Purchase
 from spanloop.campaign.situation import situation
 from spanloop.labels import request
+from spanloop.steps import assistant as assistant_step
 from spanloop.steps import check_saturation as saturation_step
+from spanloop.steps import distil as distil_step
 from spanloop.steps import evaluate as evaluate_step
 from spanloop.steps import fine_tune as fine_tune_step
 from spanloop.steps import judge_probe as probe_step
@@ -34,6 +36,7 @@ def sample_batch(campaign: OpenCampaign, purchase: Purchase) -> int | None:
 
 
 request_labels = step(request.request_labels)
+ask_assistant = step(assistant_step.ask_assistant)
 open_round = step(fine_tune_step.open_round)
 augment = step(fine_tune_step.augment)
 fine_tune = step(fine_tune_step.fine_tune)
@@ -41,6 +44,7 @@ evaluate = step(evaluate_step.evaluate)
 train_parts = step(parts_step.train_parts)
 promote = step(promote_step.promote)
 judge_probe = step(probe_step.judge_probe)
+audition = step(assistant_step.audition)
 
 
 @step
@@ -62,6 +66,7 @@ def check_saturation(campaign: OpenCampaign, finished_round: int | None) -> Plan
 
 
 refit = step(refit_step.refit)
+distil = step(distil_step.distil)
 
 
 @step

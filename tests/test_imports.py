@@ -12,7 +12,7 @@ PACKAGE = Path(__file__).parents[1] / "src" / "spanloop"
 FLOORS = [
     {"core"},
     {"reader", "sampling", "augment", "forecast", "data", "ledger", "config", "demo"},
-    {"campaign", "learner", "serving"},
+    {"campaign", "learner", "serving", "assistants"},
     {"steps", "labels", "tracking", "study"},
     {"tasks"},
     {"flows"},

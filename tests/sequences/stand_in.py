@@ -13,6 +13,7 @@ from spanloop.core.example import digest, short_hash
 from spanloop.core.prediction import Prediction, Span
 from spanloop.core.spec import TrainingLog
 from spanloop.flows import campaign as flow
+from spanloop.learner import assisted
 from spanloop.learner.fit import Fitted
 from spanloop.ledger import Ledger, database
 from spanloop.reader.cache import StartingModel
@@ -62,6 +63,7 @@ class StandIns:
         self.serials = count(1)
         patch = monkeypatch.setattr
         patch("spanloop.learner.fit.fit", self._fit)
+        patch(assisted, "fit_assisted", self._fit_assisted)
         patch("spanloop.reader.cache._load_start", self._start)
         patch("spanloop.reader.model.Reader.load", StandInReader.load)
         patch("spanloop.steps.models.answer", lambda reader, asked, *_, **__: list(map(reader.answer, asked)))
@@ -82,6 +84,11 @@ class StandIns:
         self.on_training(examples)
         learned = [*(parent.learned if parent else ()), *([e.question, e.context] for e in examples)]
         return Fitted(StandInReader(next(self.serials), learned), TrainingLog("none"))
+
+    def _fit_assisted(self, spec, examples, machine_labels, **unused):
+        return Fitted(
+            self._fit(spec, [*machine_labels, *examples]).reader, TrainingLog("none", assisted=True)
+        )
 
     def _counted(self, write):
         @contextmanager

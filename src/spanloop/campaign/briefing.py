@@ -33,7 +33,8 @@ def _spent(state: State) -> str:
     labels, amount = counted(spent.labels, "label"), money(spent.total, state.config.labels.currency)
     if state.spending.prices_labels:
         return f"{amount}, for {labels}."
-    computing = "" if spent.total is None else f" Computing has cost {amount}."
+    what = "Computing and the assistant have" if spent.assistant else "Computing has"
+    computing = "" if spent.total is None else f" {what} cost {amount}."
     return f"{labels}, which {'is' if spent.labels == 1 else 'are'} not priced.{computing}"
 
 

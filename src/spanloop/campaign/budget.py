@@ -48,7 +48,7 @@ class Budget:
         if self.stop.max_labels is not None:
             allowed["max_labels"] = self.stop.max_labels - self.spent.labels
         if self.stop.max_cost is not None and self.next_label:
-            money_left = self.stop.max_cost - (self.spent.total or 0) - money_set_aside
+            money_left = self.stop.max_cost - self.spent.budgeted - money_set_aside
             allowed["max_cost"] = labels_for(money_left, self.next_label)
         rooms = [Room(max(labels - labels_set_aside, 0), limit) for limit, labels in allowed.items()]
         return min(rooms, key=lambda room: room.labels, default=Room(sys.maxsize, None))
@@ -65,7 +65,7 @@ class Budget:
         """The annotators' time that the money left pays for, besides the fee of so many labels."""
         if self.stop.max_cost is None or not self.price.per_hour:
             return math.inf
-        money_left = self.stop.max_cost - (self.spent.total or 0) - self.price.of_work(labels, 0)
+        money_left = self.stop.max_cost - self.spent.budgeted - self.price.of_work(labels, 0)
         return max(3600 * money_left / self.price.per_hour, 0)
 
     @property

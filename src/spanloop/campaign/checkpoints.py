@@ -20,7 +20,7 @@ def root(config: Config) -> Path:
 
 
 def folder(config: Config, round_: Round) -> Path:
-    role = "-refit" if round_.role == "refit" else ""
+    role = "" if round_.role == "round" else f"-{round_.role}"
     # A ledger restored from a backup numbers its next rounds as before, but not at the same time.
     return root(config) / f"round-{round_.number}{role}-{digest(round_.id, round_.opened_at)[:8]}"
 

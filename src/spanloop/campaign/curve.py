@@ -11,7 +11,7 @@ from spanloop.campaign.spending import Cost, Spending
 from spanloop.campaign.thresholds import Promise, promise
 from spanloop.config import Config
 from spanloop.core.example import TEST, digest
-from spanloop.ledger import Transaction, rounds
+from spanloop.ledger import Transaction, pool, rounds
 from spanloop.ledger.facts import Promotion
 from spanloop.ledger.rounds import Round, Score
 
@@ -48,6 +48,8 @@ class CurveState:
     learned_erased: set[int]  # Their models are deleted. Their scores were true, and stay on the curve.
     parts: Sequence[Point] = ()  # They serve the forecast alone.
     refits: Sequence[Round] = ()  # Finished ones. They have no score, since they have seen the test set.
+    students: Sequence[Round] = ()  # Trained ones.
+    student: Point | None = None  # The last, if it is usable and has a score on the current test set.
     serves_refits: bool = False  # As `champion.refit` says.
     withdrawn: Set[int] = frozenset()  # The ids of the labels that were since corrected or withdrawn.
     precision: float = 0.9  # As `champion.precision` says.
@@ -122,10 +124,12 @@ class CurveState:
 
     @cached_property
     def scores_key(self) -> str:
-        """A digest that changes with any score, and with the rounds that are usable."""
+        """A digest that changes with any score but a student's, and with the rounds that are usable."""
+        students = {student.id for student in self.students}
         versions = (
             (round_id, name, self.sets[name].version)
             for round_id, names in self.scores.items()
+            if round_id not in students
             for name in names
         )
         return digest(*versions, *sorted(self.learned_test_data | self.learned_erased))
@@ -198,7 +202,12 @@ class CurveState:
         return [one for name, one in self.sets.items() if name not in self.scores.get(round_.id, {})]
 
     def round(self, round_id: int) -> Round:
-        return next(round_ for round_ in (*self.rounds, *self.refits) if round_.id == round_id)
+        return next(round_ for round_ in self.with_models if round_.id == round_id)
+
+    @property
+    def with_models(self) -> list[Round]:
+        """The rounds of all roles whose models are saved."""
+        return [*self.rounds, *self.refits, *self.students]
 
 
 def curve_settings(config: Config) -> dict[str, Any]:
@@ -238,15 +247,14 @@ def read_curve(
                 found = score(examples, rounds.predictions(db, round_.id, test_set.identity), config.language)
                 rescored.append((round_.id, test_set))
             scores.setdefault(round_.id, {})[name] = found
-    held = labels.ids_on([ask for ask in labels.asks if ask.held])
-    erased = labels.ids_on([ask for ask in labels.asks if ask.erased])
-    learned_test_data = {r.id for r in all_rounds if r.role != "refit" and not held.isdisjoint(r.label_ids)}
-    learned_erased = {round_.id for round_ in all_rounds if not erased.isdisjoint(round_.label_ids)}
+    learned_test_data, learned_erased = _unusable(db, all_rounds, sets, labels)
     scored = [
         Point(round_, scores[round_.id], spending.until(round_.opened_at))
         for round_ in all_rounds
         if TEST in scores.get(round_.id, {}) and round_.id not in learned_test_data
     ]
+    students = [round_ for round_ in all_rounds if round_.role == "student" and round_.training]
+    student = next((point for point in scored if students and point.round is students[-1]), None)
     return CurveState(
         curve_settings(config),
         sets,
@@ -260,7 +268,33 @@ def read_curve(
         learned_erased,
         parts=[point for point in scored if point.round.role == "part"],
         refits=[round_ for round_ in all_rounds if round_.role == "refit" and round_.training],
+        students=students,
+        student=student if student and student.round.id not in learned_erased else None,
         serves_refits=config.champion.refit,
         withdrawn={label.replaces for label in labels.history if label.replaces},
         precision=config.champion.precision,
     )
+
+
+def _unusable(
+    db: Transaction, all_rounds: list[Round], sets: dict[str, EvaluationSet], labels: LabelState
+) -> tuple[set[int], set[int]]:
+    """Find the ids of the rounds that have learned from test data, and from erased data."""
+    held = labels.ids_on([ask for ask in labels.asks if ask.held])
+    erased = labels.ids_on([ask for ask in labels.asks if ask.erased])
+    whereabouts = pool.whereabouts(db, {ref for one in all_rounds for ref in one.learned_machine_labels})
+    files = {(name, one.version) for name, one in sets.items() if one.is_from_files}
+    test_data: set[int] = set()
+    erased_data: set[int] = set()
+    for round_ in all_rounds:
+        places = {whereabouts[ref] for ref in round_.learned_machine_labels}
+        # An unasked question that has left the pool cannot be checked against a test file that came later.
+        may_overlap = "held" in places or ("gone" in places and not files <= round_.fingerprints.items())
+        teacher = round_.of_round if round_.role == "student" else None
+        if round_.role != "refit" and (
+            may_overlap or teacher in test_data or not held.isdisjoint(round_.label_ids)
+        ):
+            test_data.add(round_.id)
+        if "erased" in places or teacher in erased_data or not erased.isdisjoint(round_.label_ids):
+            erased_data.add(round_.id)
+    return test_data, erased_data

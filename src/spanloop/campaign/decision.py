@@ -59,7 +59,7 @@ def what_went_wrong(state: State, found: Trouble) -> str:
     """Say what the labels have done to a curve in trouble. It names no annotator, as it reaches MLflow."""
     before, last = found.before, found.last
     labels = counted(last.labels - before.labels, "label")
-    if state.spending.prices_labels and (paid := (last.cost.total or 0) - (before.cost.total or 0)):
+    if state.spending.prices_labels and (paid := last.cost.budgeted - before.cost.budgeted):
         labels += f" ({money(paid, state.config.labels.currency)})"
     scores = f"from {before.f1:.1f} in round {before.round.number} to {last.f1:.1f}"
     if found.kind == "flat":
@@ -112,7 +112,7 @@ def _pool_is_empty(state: State) -> str:
 def _limit_is_reached(state: State, test: Verdict | None, limit: StopRule) -> str:
     spent = state.budget.spent
     if limit == "max_cost":
-        used = f"{money(spent.total, state.config.labels.currency)} spent"
+        used = f"{money(spent.budgeted, state.config.labels.currency)} spent"
     else:
         used = f"{counted(spent.labels, 'label')} bought"
     if state.labels.pending:

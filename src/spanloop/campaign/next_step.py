@@ -9,24 +9,29 @@ from spanloop.campaign.holdout import holdout_to_ask
 from spanloop.campaign.new_data import probe_to_ask
 from spanloop.campaign.state import State
 from spanloop.campaign.stop_rules import REOPENING
+from spanloop.campaign.student import student_is_due
 from spanloop.core.example import TEST
 from spanloop.core.label import Label
 from spanloop.ledger import rounds
 from spanloop.ledger.batches import Batch, ProbeDetails, Role
+from spanloop.ledger.pool import QuestionRef
 
 
 class Step(Enum):
     TAKE_IN = auto()
     HOLD_OUT = auto()
     CHECK_MODEL = auto()
+    ASK_ASSISTANT = auto()
     FINE_TUNE = auto()
     EVALUATE = auto()
     TRAIN_PARTS = auto()
     PROMOTE = auto()
     JUDGE_PROBE = auto()
+    AUDITION = auto()
     SAMPLE = auto()
     REQUEST_LABELS = auto()
     REFIT = auto()
+    DISTIL = auto()
     WAIT = auto()
     STOP = auto()
 
@@ -50,6 +55,8 @@ def next_step(state: State) -> Step:
         return Step.WAIT
     if state.checkpoint_answers is None and TEST in state.curve.sets and not state.labels.open_batch:
         return Step.CHECK_MODEL
+    if machine_labels_are_due(state):
+        return Step.ASK_ASSISTANT
     if round_is_due(state):
         return Step.FINE_TUNE
     if sets_to_evaluate(state):
@@ -60,12 +67,16 @@ def next_step(state: State) -> Step:
         return Step.PROMOTE
     if probe_to_judge(state):
         return Step.JUDGE_PROBE
+    if audition_is_due(state):
+        return Step.AUDITION
     if state.labels.open_batch:
         waits = state.config.labels.asks_people and not state.batch_is_done
         return Step.WAIT if waits else Step.REQUEST_LABELS
     if next_purchase(state):
         return Step.SAMPLE
-    return Step.REFIT if refit_is_due(state) else Step.STOP
+    if refit_is_due(state):
+        return Step.REFIT
+    return Step.DISTIL if student_is_due(state) else Step.STOP
 
 
 def is_idle(state: State) -> bool:
@@ -85,7 +96,36 @@ def round_is_due(state: State) -> bool:
         return False
     if latest is None:
         return bool(state.checkpoint_answers or labels.training)
-    return bool(labels.training) and latest.basis != rounds.basis(labels.training_ids)
+    if not labels.training:
+        return False
+    has_new_labels = latest.basis != rounds.basis(labels.training_ids)
+    return has_new_labels or not set(machine_labels(state)) <= set(latest.machine_labels)
+
+
+def machine_labels(state: State) -> list[QuestionRef]:
+    """List the assistant's answers that a new round is offered."""
+    return state.assistant.machine_labels if state.assistant else []
+
+
+def audition_is_due(state: State) -> bool:
+    """Is the assistant to be compared with a champion, or on test labels, that it has not been?"""
+    assistant = state.assistant
+    if assistant is None or TEST not in state.curve.sets or _test_questions_to_ask(state):
+        return False
+    last = assistant.audition
+    if last is None or last.key != assistant.audition_key(state.curve):
+        return True
+    return not last.finished and not state.facts.assistant_fault
+
+
+def machine_labels_are_due(state: State) -> bool:
+    """Is the assistant to answer questions of the pool, before a round that could learn from them?"""
+    assistant, labels = state.assistant, state.labels
+    if assistant is None or state.facts.assistant_fault or state.facts.assistant_rest == assistant.rest_key:
+        return False
+    if TEST not in state.curve.sets or labels.open_batch or not labels.training or audition_is_due(state):
+        return False
+    return assistant.is_better and assistant.questions_left > 0
 
 
 def sets_to_evaluate(state: State) -> list[str]:

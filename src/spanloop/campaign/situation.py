@@ -29,6 +29,9 @@ _WHY_READY = {
     Step.EVALUATE: "A model is to be evaluated.",
     Step.TRAIN_PARTS: "Models are to be trained on parts of the first batch, for a forecast.",
     Step.REFIT: "The champion is to be trained once more, with the test labels too.",
+    Step.DISTIL: "A student is to be trained on the champion's answers.",
+    Step.AUDITION: "The assistant is to be compared with the champion.",
+    Step.ASK_ASSISTANT: "The assistant is to answer questions of the pool.",
     Step.PROMOTE: "Scores have changed, and the champion is to be chosen again.",
     Step.JUDGE_PROBE: "A sample of new questions is to be scored.",
 }
@@ -138,12 +141,14 @@ def warnings(state: State) -> list[str]:
         sentences.append(sentence)
     if sentence := abstention_warning(curve):
         sentences.append(sentence)
-    if state.budget.spent.total is not None and not state.spending.prices_labels:
+    if state.budget.spent.items is not None and not state.spending.prices_labels:
         sentences.append(UNPRICED)
     if sentence := proposal(curve):
         sentences.append(sentence)
     if state.budget.is_spent and curve.rounds and TEST not in curve.sets:
         sentences.append("The test set has no labels left. Raise the budget to have it labelled again.")
+    if state.assistant and state.facts.assistant_fault:
+        sentences.append(state.facts.assistant_fault)
     if mirrored and mirrored.model:
         sentences.append(
             f"Another campaign has the MLflow model {state.config.name}, so this one's is {mirrored.model}."

@@ -8,6 +8,7 @@ from itertools import dropwhile
 
 from spanloop.core.label import FREE_SOURCES, Entry, Label
 from spanloop.core.price import Price
+from spanloop.ledger.machine_answers import MachineAnswer
 
 ITEMS = ("test", "training", "overlap", "skipped", "compute")
 
@@ -29,6 +30,7 @@ class Cost:
     seconds: float  # Of annotators.
     measured_labels: int = 0  # Those whose time was measured.
     measured_seconds: float = 0
+    assistant: float = 0  # It has a limit of its own, and so is not among the items.
 
     @property
     def measured_pace(self) -> float | None:
@@ -36,8 +38,17 @@ class Cost:
         return self.measured_seconds / self.measured_labels if self.measured_labels else None
 
     @property
+    def all_items(self) -> dict[str, float] | None:
+        return (self.items or {}) | {"assistant": self.assistant} if self.assistant else self.items
+
+    @property
     def total(self) -> float | None:
-        return None if self.items is None else round(sum(self.items.values()), 6)
+        return None if self.all_items is None else round(sum(self.all_items.values()), 6)
+
+    @property
+    def budgeted(self) -> float:
+        """What counts towards `stop.max_cost`."""
+        return round(sum((self.items or {}).values()), 6)
 
     @property
     def pace(self) -> float | None:
@@ -52,9 +63,11 @@ class Spending:
         test_questions: Collection[int],
         compute: Sequence[tuple[float, float]],
         prices: Sequence[Price],
+        assistant: Sequence[MachineAnswer] = (),
     ) -> None:
         """Price all that was done. `compute` holds when each piece of computing began, and its seconds."""
         self.prices = prices
+        self._assistant = [answer for answer in assistant if answer.cost]
         # The first price also covers all that came before it. One that is deleted later ends there.
         self._label_prices = list(dropwhile(lambda price: not price.covers_labels, prices))
         self._compute_prices = list(dropwhile(lambda price: price.compute_per_hour is None, prices))
@@ -72,6 +85,7 @@ class Spending:
             sum(charge.seconds for charge in charges),
             sum(charge.is_label for charge in charges if charge.is_measured),
             sum(charge.seconds for charge in charges if charge.is_measured),
+            round(math.fsum(answer.cost for answer in self._assistant if answer.at <= moment), 6),
         )
 
     @property

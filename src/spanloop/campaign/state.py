@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 
+from spanloop.campaign.assistant import AssistantState, read_assistant
 from spanloop.campaign.batch_size import GROWTH
 from spanloop.campaign.budget import Budget
 from spanloop.campaign.curve import CurveState, read_curve
@@ -13,9 +14,10 @@ from spanloop.campaign.spending import Spending
 from spanloop.config import Config
 from spanloop.core.example import TEST, digest
 from spanloop.core.price import Price
-from spanloop.ledger import Transaction, batches, facts, labels, prices, rounds, surplus
+from spanloop.ledger import Transaction, batches, facts, labels, machine_answers, prices, rounds, surplus
 from spanloop.ledger.batches import BatchProgress
 from spanloop.ledger.facts import Facts
+from spanloop.ledger.machine_answers import MachineAnswer
 from spanloop.ledger.rounds import Round
 
 
@@ -32,6 +34,7 @@ class State:
     curve: CurveState
     spending: Spending
     budget: Budget
+    assistant: AssistantState | None = None
 
     @property
     def checkpoint_answers(self) -> bool | None:
@@ -71,7 +74,8 @@ def read_state(db: Transaction, config: Config, new_data: bool = False) -> State
     labelled = LabelState(
         batches.all_batches(db), batches.all_asks(db), labels.history(db), surplus.entries(db)
     )
-    spending = _spending(labelled, all_rounds, prices.history(db, config.labels.price))
+    answers = machine_answers.all_answers(db)
+    spending = _spending(labelled, all_rounds, prices.history(db, config.labels.price), answers)
     sets = evaluation_sets(known.sets, labelled, config.language)
     budget = Budget(
         config.stop,
@@ -91,6 +95,7 @@ def read_state(db: Transaction, config: Config, new_data: bool = False) -> State
         curve=read_curve(db, config, all_rounds, sets, labelled, spending, known.champion),
         spending=spending,
         budget=budget,
+        assistant=read_assistant(db, config.assistant, answers, known) if config.assistant else None,
     )
 
 
@@ -101,9 +106,11 @@ def _seconds_ahead(config: Config, all_rounds: list[Round], buys_test_set: bool)
     return 2.5 * seconds if config.champion.refit and buys_test_set else seconds
 
 
-def _spending(labelled: LabelState, all_rounds: list[Round], price_history: list[Price]) -> Spending:
+def _spending(
+    labelled: LabelState, all_rounds: list[Round], price_history: list[Price], answers: list[MachineAnswer]
+) -> Spending:
     test_batches = {batch.id for batch in labelled.batches if batch.role != "train"}
     test_questions = {ask.question_id for ask in labelled.asks if ask.batch_id in test_batches}
     compute = [(round_.opened_at, round_.seconds) for round_ in all_rounds]
     compute += [(batch.opened_at, batch.details.seconds) for batch in labelled.training_batches]
-    return Spending(labelled.history, test_questions, compute, price_history)
+    return Spending(labelled.history, test_questions, compute, price_history, answers)

@@ -5,12 +5,14 @@ from typing import Any
 
 from spanloop.campaign import checkpoints
 from spanloop.campaign.agreement import Agreement, agreement
+from spanloop.campaign.assistant import AssistantStatus, assistant_status
 from spanloop.campaign.curve import Point
 from spanloop.campaign.decision import decide
 from spanloop.campaign.estimates import Estimate, cost_of_target, gain_of_budget, headline
 from spanloop.campaign.situation import Activity, situation, warnings
 from spanloop.campaign.state import State
 from spanloop.campaign.stop_rules import StopRule
+from spanloop.campaign.student import StudentStatus, student_status
 from spanloop.campaign.verdicts import Verdict
 from spanloop.core.example import TEST
 from spanloop.forecast.curve import Forecast
@@ -51,6 +53,7 @@ class RoundStatus:
     seconds: float
     promotion: str | None
     blend: float | None  # The share of its training that it kept, if it chose one.
+    machine_labels: int  # The assistant's answers that it learned from.
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,8 @@ class Status:
     seconds_per_label: float | None
     agreement: Agreement | None
     champion: ChampionStatus | None
+    student: StudentStatus | None
+    assistant: AssistantStatus | None
     verdicts: dict[str, SetStatus]
     rounds: list[RoundStatus]
     target_f1: Estimate | None  # None unless it was asked for, as is the next.
@@ -113,11 +118,15 @@ def status(
         pool=state.pool.free,
         left_out=state.facts.left_out | ({"test_data": state.pool.held} if state.pool.held else {}),
         cost=spent.total,
-        cost_items=spent.items,
+        cost_items=spent.all_items,
         currency=state.config.labels.currency,
         seconds_per_label=spent.measured_pace,
         agreement=agreement(labels.current.values(), state.config.language),
         champion=_champion(state),
+        student=student_status(state),
+        assistant=assistant_status(state.assistant, state.config.labels.currency)
+        if state.assistant
+        else None,
         verdicts={name: _set(verdict) for name, verdict in decision.verdicts.items()},
         rounds=[_round(point) for point in curve.points],
         target_f1=None if target_f1 is None else cost_of_target(state, target_f1),
@@ -155,4 +164,5 @@ def _round(point: Point) -> RoundStatus:
         seconds=point.round.seconds,
         promotion=point.round.promotion,
         blend=point.round.training.blend if point.round.training else None,
+        machine_labels=len(point.round.learned_machine_labels),
     )

@@ -36,6 +36,8 @@ def _paragraphs(status: Status) -> list[str | None]:
         _unanswerable(status.rounds[-1]) if status.rounds else None,
         "\n".join(_verdict(name, verdict) for name, verdict in status.verdicts.items()),
         status.champion.sentence if status.champion else None,
+        status.student.sentence if status.student else None,
+        status.assistant.sentence if status.assistant else None,
         "\n".join(estimate.sentence for estimate in (status.target_f1, status.budget) if estimate),
         "\n".join(status.warnings),
         f"{status.reason}\n{status.next}",

@@ -13,12 +13,15 @@ from spanloop.config.settings import (
     Tracking,
     current_defaults,
 )
+from spanloop.config.teachers import AssistantSection, Distil
 
 __all__ = [
     "DEFAULT_MODEL",
     "FILE_NAME",
+    "AssistantSection",
     "Config",
     "Data",
+    "Distil",
     "Holdout",
     "Labels",
     "Ray",

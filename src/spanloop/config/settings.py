@@ -24,6 +24,7 @@ from spanloop.config.section import (
     not_a_switch,
     section_or_switch,
 )
+from spanloop.config.teachers import AssistantSection, Distil
 from spanloop.core.defaults import Defaults, RecipeName
 from spanloop.core.example import TEST
 from spanloop.core.languages import language_code
@@ -210,6 +211,8 @@ class Config(Section):
     augment: Augment = Field(default_factory=Augment)
     stop: Stop = Field(default_factory=Stop)
     champion: Champion = Field(default_factory=Champion)
+    distil: Distil | None = None  # None: only `spanloop distil` trains a student.
+    assistant: AssistantSection | None = None
     ray: Ray | None = None
 
     @field_validator("name")
@@ -220,7 +223,7 @@ class Config(Section):
             raise ValueError("must be at most 80 letters, digits, spaces, dots or hyphens")
         return name
 
-    @field_validator("tracking", "ray", mode="before")
+    @field_validator("tracking", "distil", "assistant", "ray", mode="before")
     @classmethod
     def _section_or_switch(cls, value: Any) -> Any:
         return section_or_switch(value)

@@ -7,6 +7,7 @@ DEFAULT_EPOCHS = 2
 # For a model that is new to the task, two passes over a few hundred labels are too few steps.
 MIN_STEPS = 150
 WRONG_PASSAGE_SHARE = 1 / 6
+BLENDS = (1, 0.6, 0.3)
 # Where no label shows that questions can be unanswerable, a model abstains only when it is this sure. Outside
 # their domain, checkpoints put odds of hundreds on "no answer" for questions that have one.
 SURE_ODDS = 100_000
@@ -51,8 +52,14 @@ class Recipe:
             batch_size=4 if labels < 600 else 8,
             min_steps=75,
             max_epochs=3,
-            blends=(1, 0.6, 0.3),
+            blends=BLENDS,
         )
+
+    @classmethod
+    def for_machine_labels(cls, hidden_size: int, epochs: float) -> "Recipe":
+        """Train hard on a model's answers to the pool, of which there are many."""
+        rate = suited_learning_rate(hidden_size, answers_questions=False)
+        return cls(epochs, rate, batch_size=16, min_steps=round(MIN_STEPS * epochs), max_epochs=3 * epochs)
 
     def suited_to(self, hidden_size: int, answers_questions: bool) -> "Recipe":
         """Fill in the epochs and the learning rate for a checkpoint, where they are not given."""

@@ -44,6 +44,7 @@ class Spec:
     eda: EdaSettings | None
     abstains: bool  # For a round without labels: may the checkpoint say that there is no answer?
     parts: tuple[int, ...] = ()  # Further models are trained on so many of its labels, for a first forecast.
+    assistant: str | None = None  # The one whose answers it is given.
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Spec":
@@ -73,3 +74,6 @@ class TrainingLog:
     tried: dict[str, float] | None = None  # The F1 of each option, on the questions that chose.
     # Of a refitted model: did it pass the check against its twin? Its `promotion` says why.
     passed: bool | None = None
+    assisted: bool | None = None  # Did it learn from the assistant's answers? None: it was given none.
+    assisted_gain: float | None = None  # The F1 that they added, on the questions that chose.
+    teacher_f1: float | None = None  # Of a student whose teacher is no round of the campaign.

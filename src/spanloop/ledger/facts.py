@@ -53,6 +53,20 @@ class Mirrored:
 
 
 @dataclass(frozen=True)
+class Audition:
+    """How an assistant did on the test set."""
+
+    assistant: str
+    key: str  # A digest of its settings, the test labels and the champion.
+    finished: bool  # No outage cut it short.
+    questions: int
+    is_better: bool = False
+    f1: float | None = None  # None: it has answered too few.
+    champion_f1: float | None = None  # On the same questions. None: there was no champion.
+    error: float = 0  # The standard error of the difference.
+
+
+@dataclass(frozen=True)
 class PrefectServer:
     url: str
 
@@ -81,6 +95,11 @@ class Facts(BaseModel):
     fault: str | None = None  # Why the last run failed.
     label_studio: dict[str, Any] | None = None  # A `labels.label_studio.project.SeenProject`.
     label_studio_fault: str | None = None
+    audition: Audition | None = None
+    assistant_rest: str | None = (
+        None  # A digest of the settings and files under which it has answered enough.
+    )
+    assistant_fault: str | None = None  # Why it failed in this run. The next run tries it again.
 
 
 def read(db: Transaction) -> Facts:

@@ -1,9 +1,9 @@
 """The pool's questions."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from sqlalchemy import Text, bindparam, cast, delete, func, insert, select, update
@@ -12,7 +12,7 @@ from spanloop.core.example import Example, Question, digest, passage_key, questi
 from spanloop.ledger import contexts as context_table
 from spanloop.ledger.database import Transaction
 from spanloop.ledger.labels import answers_from_json, answers_to_json
-from spanloop.ledger.schema import contexts, departed, gold, questions
+from spanloop.ledger.schema import contexts, departed, forgotten, gold, questions
 
 _context_digest = lru_cache(maxsize=8)(digest)  # Questions on one passage come together.
 
@@ -24,6 +24,16 @@ class Stored(NamedTuple):
     key: int
     asked: bool
     from_feedback: bool | None
+
+
+class QuestionRef(NamedTuple):
+    """A question as it was worded at some time. An edit keeps its id, and changes its key."""
+
+    id: int
+    key: int
+
+
+Whereabouts = Literal["free", "asked", "held", "gone", "erased"]
 
 
 def version(example: Example) -> int:
@@ -179,6 +189,34 @@ def free(db: Transaction, after: int = 0, of_people: bool = True) -> tuple[np.nd
         query = query.join(gold)
     flat = np.fromiter(chain.from_iterable(db.execute(query.order_by(questions.c.id))), dtype=np.int64)
     return flat[0::2], flat[1::2]
+
+
+def whereabouts(db: Transaction, refs: Collection[QuestionRef]) -> dict[QuestionRef, Whereabouts]:
+    """Say what has become of questions. One that was edited is gone, unless it is now test data or erased."""
+    if not refs:
+        return {}
+    query = select(questions.c.id, questions.c.key, questions.c.asked, questions.c.held)
+    rows = {
+        row.id: row
+        for chunk in _chunks([ref.id for ref in refs])
+        for row in db.execute(query.where(questions.c.id.in_(chunk)))
+    }
+    keys = select(forgotten.c.key).where(forgotten.c.campaign == db.campaign)
+    erased_keys = set(db.execute(keys).scalars())
+    left = select(departed.c.question_id).where(departed.c.campaign == db.campaign, departed.c.key.in_(keys))
+    erased_ids = {*db.execute(left).scalars(), *(i for i, row in rows.items() if row.key in erased_keys)}
+
+    def of(ref: QuestionRef) -> Whereabouts:
+        row = rows.get(ref.id)
+        if ref.key in erased_keys or ref.id in erased_ids:
+            return "erased"
+        if row and row.held:
+            return "held"
+        if row is None or row.key != ref.key:
+            return "gone"
+        return "asked" if row.asked else "free"
+
+    return {ref: of(ref) for ref in refs}
 
 
 def count_free(db: Transaction, after: int = 0) -> int:

@@ -10,6 +10,7 @@ from sqlalchemy import delete, insert, select, update
 from spanloop.core.example import digest
 from spanloop.core.spec import Spec, TrainingLog
 from spanloop.ledger.database import Transaction
+from spanloop.ledger.pool import QuestionRef
 from spanloop.ledger.schema import evaluations, rounds
 
 # A question's key, as text -> the answer and its confidence.
@@ -17,7 +18,8 @@ Predictions = dict[str, tuple[str, float]]
 # By "span" and "no_answer": a bin of confidence, its answers, and how many of those are exactly right.
 Tally = dict[str, list[tuple[int, int, int]]]
 # A part is trained on some of a round's labels, for the forecast. A refit is trained on the test labels too.
-Role = Literal["round", "part", "refit"]
+# A student is a small model that is trained on a teacher's answers.
+Role = Literal["round", "part", "refit", "student"]
 # Stands for a set's identity, for the answers to the questions that chose a round's settings.
 CHOICE = "choice"
 
@@ -39,7 +41,16 @@ class Round:
     seconds: float  # Of compute.
     promotion: str | None  # Why it did or did not become the champion.
     role: Role = "round"
-    of_round: int | None = None  # The round that a part is taken from, or that a refit is the twin of.
+    of_round: int | None = (
+        None  # The round that a part is taken from, a refit's twin, or a student's teacher.
+    )
+    # The questions of the pool for which it was given a model's answer.
+    machine_labels: Sequence[QuestionRef] = field(default=(), repr=False)
+
+    @property
+    def learned_machine_labels(self) -> Sequence[QuestionRef]:
+        """Those of them that are in its weights. A round leaves them out if they do not help."""
+        return () if self.training and self.training.assisted is False else self.machine_labels
 
 
 @dataclass(frozen=True)
@@ -74,6 +85,7 @@ def open_round(
     parent_id: int | None = None,
     role: Role = "round",
     of_round: int | None = None,
+    machine_labels: Sequence[QuestionRef] = (),
 ) -> int:
     """Record a round before it trains. Its labels are trained on in the order of `label_ids`."""
     # A round that never got a model, because its settings were then changed, is of no further use.
@@ -91,6 +103,7 @@ def open_round(
         parent_id=parent_id,
         role=role,
         of_round=of_round,
+        machine_labels=list(machine_labels),
         opened_at=time.time(),
         seconds=0,
     )
@@ -103,7 +116,9 @@ def all_rounds(db: Transaction) -> list[Round]:
     found = []
     for row in db.execute(query).mappings():
         training = None if row["training"] is None else TrainingLog(**row["training"])
-        found.append(Round(**{**row, "spec": Spec.from_json(row["spec"]), "training": training}))
+        refs = [QuestionRef(*ref) for ref in row["machine_labels"]]
+        read = {"spec": Spec.from_json(row["spec"]), "training": training, "machine_labels": refs}
+        found.append(Round(**{**row, **read}))
     return found
 
 

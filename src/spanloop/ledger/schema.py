@@ -18,7 +18,7 @@ from sqlalchemy import (
 
 from spanloop.ledger.text import Text
 
-REVISION = "0003"
+REVISION = "0004"
 
 metadata = MetaData(
     naming_convention={
@@ -181,6 +181,22 @@ doubts = Table(
     _required("answer_end", Integer),  # The same as its start for "no answer".
 )
 
+# What an assistant said. These are never labels. A row holds no text, and outlasts its question, so that what
+# was paid is remembered and not paid again.
+machine_answers = _table(
+    "machine_answers",
+    _required("assistant", Text),
+    _required("key", BigInteger),  # The question's.
+    Column("question_id", Integer),  # Where it was asked for training.
+    _required("context", Text),  # A digest of the text that the offsets count in.
+    _required("outcome", Text),  # answered, dropped or lost
+    _required("answer_start", Integer),
+    _required("answer_end", Integer),  # The same as its start for "no answer".
+    _required("cost", Double),
+    _required("at", Double),
+    UniqueConstraint("campaign", "assistant", "key"),
+)
+
 prices = _table(
     "prices",
     _required("since", Double),
@@ -205,8 +221,12 @@ rounds = _table(
     _required("seconds", Double),  # Of compute.
     Column("promotion", Text),  # Why it did or did not become the champion.
     Column("spec", JSON),  # All that rebuilds its model from its labels. Every round has one.
-    Column("role", Text, nullable=False, server_default="round"),  # round, part or refit
-    Column("of_round", Integer),  # The round that a part is taken from, or that a refit is the twin of.
+    Column("role", Text, nullable=False, server_default="round"),  # round, part, refit or student
+    Column(
+        "of_round", Integer
+    ),  # The round that a part is taken from, or a refit's twin, or a student's teacher.
+    # The id and key of each question of the pool for which it was given a model's answer to learn from.
+    Column("machine_labels", JSON, nullable=False, server_default="[]"),
 )
 
 # A round's answers to one test set, and their scores against the labels of `version`.

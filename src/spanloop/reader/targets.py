@@ -8,15 +8,23 @@ import numpy as np
 from spanloop.core.example import Example
 from spanloop.core.recipe import Recipe
 from spanloop.reader.limits import Limits
-from spanloop.reader.windows import Window, Windower
+from spanloop.reader.windows import Context, Window, Windower
 
 MAX_SPANS = 16
+
+
+@dataclass(frozen=True, slots=True)
+class SoftExample(Example):
+    """A question with a teacher's likeliest answers. What their shares leave is that of "no answer"."""
+
+    shares: tuple[float, ...] = ()  # One for each answer.
 
 
 @dataclass(frozen=True, slots=True)
 class Target:
     window: Window
     spans: list[tuple[int, int]]  # Positions in the window. (0, 0), the first token, is "not here".
+    shares: Sequence[float] = ()  # The probability to give each span. Empty: any of them is right.
 
 
 @dataclass(frozen=True)
@@ -64,7 +72,9 @@ def training_set(
             shift = window.context_at - window.first
             touched = [(first, last) for first, last in spans if last >= window.first and first < window.stop]
             whole = [(a + shift, b + shift) for a, b in touched if a >= window.first and b < window.stop]
-            if whole:
+            if whole and isinstance(example, SoftExample):
+                positive.append(_soft_target(example, item.context, window))
+            elif whole:
                 positive.append(Target(window, whole[:MAX_SPANS]))
             elif not touched:  # A window with part of an answer teaches nothing true.
                 negative.append(Target(window, [(0, 0)]))
@@ -73,3 +83,14 @@ def training_set(
         else:
             groups += [group for group in (positive, negative) if group]
     return TrainingSet(groups, limits, unfit, recipe.windows_of_a_kind)
+
+
+def _soft_target(example: SoftExample, context: Context, window: Window) -> Target:
+    """Give the answers in a window their shares, and "not here" the rest."""
+    shift, spans, shares = window.context_at - window.first, [], []
+    for answer, share in zip(example.answers or (), example.shares, strict=True):
+        span = context.token_span(answer)
+        if span and span[0] >= window.first and span[1] < window.stop:
+            spans.append((span[0] + shift, span[1] + shift))
+            shares.append(share)
+    return Target(window, [*spans, (0, 0)], [*shares, max(1 - sum(shares), 0)])

@@ -44,6 +44,11 @@ class PackageCard:
     limits: Limits
     max_length: int
     source: str  # A digest of all that it was made from.
+    student: bool = False  # It is the student of that round.
+
+    @property
+    def title(self) -> str:
+        return f"the student of round {self.round}" if self.student else f"round {self.round}"
 
     def write(self, folder: Path) -> None:
         (folder / CARD).write_text(json.dumps({"format": FORMAT} | asdict(self), indent=2) + "\n", "utf-8")

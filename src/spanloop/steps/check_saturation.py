@@ -8,7 +8,7 @@ from spanloop.campaign.estimates import both_kinds
 from spanloop.campaign.next_step import Purchase, Step, next_purchase, next_step
 from spanloop.campaign.state import State
 from spanloop.core.example import TEST
-from spanloop.core.phrases import duration, money
+from spanloop.core.phrases import counted, duration, money
 from spanloop.core.reporting import say
 
 
@@ -20,6 +20,7 @@ class Plan:
     stop: bool = False  # A stop rule holds, or people are at work on a batch.
     buy: Purchase | None = None  # None: there is still something to learn from what is bought.
     refit: bool = False  # Nothing more will be bought, and the champion is to learn from the test labels.
+    distil: bool = False  # Nothing more will be bought, and a student is due.
 
 
 def check_saturation(campaign: OpenCampaign, finished_round: int | None) -> Plan:
@@ -33,6 +34,7 @@ def check_saturation(campaign: OpenCampaign, finished_round: int | None) -> Plan
         stop=step in (Step.STOP, Step.WAIT),
         buy=next_purchase(state) if step in (Step.SAMPLE, Step.REQUEST_LABELS) else None,
         refit=step is Step.REFIT,
+        distil=step is Step.DISTIL,
     )
 
 
@@ -48,6 +50,10 @@ def _round_line(state: State) -> str:
         line += f" {kinds}"
     if point.round.training and (point.round.training.blend or 1) < 1:
         line += f" It keeps {point.round.training.blend:.0%} of its training, as more scored no better."
+    if point.round.training and (gain := point.round.training.assisted_gain) is not None:
+        used = "uses" if point.round.training.assisted else "leaves out"
+        given = counted(len(point.round.machine_labels), "answer")
+        line += f" It {used} the assistant's {given}, which changed its score by {gain:+z.1f}."
     if state.curve.champion != point.round:
         line += f" {point.round.promotion}"
     return line if decision.rule else f"{line} {decision.sentence}"  # A run ends by saying why it stopped.

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.batch_size import nested_parts
-from spanloop.campaign.next_step import round_is_due
+from spanloop.campaign.next_step import machine_labels, round_is_due
 from spanloop.campaign.state import State
 from spanloop.core.example import Example
 from spanloop.learner.examples import eda_variants
@@ -41,9 +41,10 @@ def open_round(campaign: OpenCampaign) -> int | None:
     label_ids = [] if is_round_zero else state.labels.training_ids
     labels = 0 if is_round_zero else len(state.labels.training)
     versions = {name: test_set.version for name, test_set in curve.sets.items()}
+    offered = [] if is_round_zero else machine_labels(state)
     assert curve.key
     with campaign.ledger.write() as db:
-        parent_id = _warm_parent(state) if config.training.warm else None
+        parent_id = _warm_parent(state) if config.training.warm and not offered else None
         spec = round_spec(
             config.training,
             start,
@@ -54,6 +55,8 @@ def open_round(campaign: OpenCampaign) -> int | None:
         # Its later rounds would give a curve of their own, but batches that grow leave few of them.
         if config.sampling.batch is None and not any(0 < point.labels < labels for point in curve.points):
             spec = replace(spec, parts=nested_parts(labels) if parent_id is None else ())
+        if offered and config.assistant:
+            spec = replace(spec, assistant=config.assistant.model)
         return rounds.open_round(
             db,
             label_ids,
@@ -64,13 +67,14 @@ def open_round(campaign: OpenCampaign) -> int | None:
             settings=curve.settings | {"seed": config.seed},
             fingerprints={"pool": state.facts.pool_fingerprint} | versions,
             parent_id=parent_id,
+            machine_labels=offered,
         )
 
 
 def _warm_parent(state: State) -> int | None:
     """Find the round to go on from. Only a restart unlearns a label that was withdrawn or corrected."""
     last = state.curve.latest
-    if last is None or last.training is None or not last.labels:
+    if last is None or last.training is None or not last.labels or last.learned_machine_labels:
         return None
     return last.id if set(last.label_ids) <= set(state.labels.training_ids) else None
 

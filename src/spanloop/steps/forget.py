@@ -42,9 +42,7 @@ def forget(campaign: OpenCampaign, names: Sequence[str]) -> tuple[int, int]:
         facts.update(db, Facts(tracking=None, fault=None))
     # A model can give back what it was trained on.
     curve = campaign.state().curve
-    checkpoints.keep_only(
-        campaign.config, [r for r in (*curve.rounds, *curve.refits) if r.id not in curve.learned_erased]
-    )
+    checkpoints.keep_only(campaign.config, [r for r in curve.with_models if r.id not in curve.learned_erased])
     forgetting.scrub(campaign.ledger)
     return len(chosen), len(curve.learned_erased - learned_before)
 

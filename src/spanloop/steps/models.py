@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from spanloop.campaign import OpenCampaign, checkpoints
+from spanloop.campaign.assistant import machine_examples
 from spanloop.campaign.evaluation_sets import EvaluationSet, score
-from spanloop.core.errors import SpanloopError
+from spanloop.core.errors import InputError, SpanloopError
 from spanloop.core.example import TEST, Example, Question, question_key
 from spanloop.core.label import by_question, labelled
 from spanloop.core.phrases import counted
@@ -15,7 +17,7 @@ from spanloop.core.prediction import Prediction
 from spanloop.core.reporting import progress_bar, say, warn
 from spanloop.learner.choice import Validation
 from spanloop.learner.examples import with_replay
-from spanloop.ledger import facts, labels, pool, rounds
+from spanloop.ledger import facts, labels, machine_answers, pool, rounds
 from spanloop.ledger.facts import Facts
 from spanloop.ledger.rounds import Predictions, Role, Round, Score
 from spanloop.reader.cache import StartingModel
@@ -45,6 +47,16 @@ def training_examples(campaign: OpenCampaign, round_: Round) -> list[Example]:
     return with_replay(list(examples.values()), learned, round_.spec.recipe, round_.spec.seed)
 
 
+def _machine_examples(campaign: OpenCampaign, round_: Round) -> list[Example]:
+    """Read the assistant's answers that a round was given."""
+    if not round_.machine_labels:
+        return []
+    with campaign.ledger.read() as db:
+        answers = machine_answers.all_answers(db)
+        by_key = {one.key: one for one in answers if one.assistant == round_.spec.assistant}
+        return list(machine_examples(db, by_key, round_.machine_labels).values())
+
+
 def open_relative(
     campaign: OpenCampaign,
     round_: Round,
@@ -69,6 +81,7 @@ def open_relative(
             parent_id=round_.id if round_.parent_id else None,  # A warm round's refit goes on from it.
             role=role,
             of_round=round_.id,
+            machine_labels=round_.learned_machine_labels,
         )
         return next(new for new in rounds.all_rounds(db) if new.id == new_id)
 
@@ -90,18 +103,19 @@ def fit_round(campaign: OpenCampaign, round_: Round, variants: Sequence[Example]
             validation = Validation(curve.sets[TEST].examples(db), campaign.config.language)
     campaign.readers.drop_trained()
 
+    from spanloop.learner.assisted import fit_assisted
     from spanloop.learner.fit import fit
 
-    config = campaign.config
+    config, of_machine = campaign.config, _machine_examples(campaign, round_)
+    fitting = partial(fit_assisted, machine_labels=of_machine) if of_machine else partial(fit, parent=parent)
     with progress_bar(f"{title(round_)}: training") as progress:
-        fitted = fit(
+        fitted = fitting(
             replace(round_.spec, checkpoint=config.checkpoint(round_.spec.checkpoint)),
             training_examples(campaign, round_),
             validation=validation,
             earlier=round_.training,
             device=config.model.device,
             cache=campaign.readers,
-            parent=parent,
             variants=variants,
             progress=progress,
         )
@@ -115,6 +129,10 @@ def saved_folder(campaign: OpenCampaign, round_: Round) -> Path:
     """Find a round's model folder. If it is missing or damaged, the model is trained again first."""
     folder = checkpoints.folder(campaign.config, round_)
     if not checkpoints.is_whole(folder):
+        if round_.role == "student":
+            raise InputError(
+                "The student's files are missing or damaged. Train it again with `spanloop distil`."
+            )
         say(f"The model of round {round_.number} is missing or damaged; training it again from the ledger.")
         fitted = fit_round(campaign, round_)
         # First, so that no kill leaves new weights with the old ones' score.
@@ -164,6 +182,8 @@ def as_stored(answers: Mapping[Question, Prediction]) -> Predictions:
 
 def title(round_: Round) -> str:
     """Name a round's model in a progress bar."""
+    if round_.role == "student":
+        return "The student"
     roles = {"round": "", "part": f" on {counted(round_.labels, 'label')}", "refit": " with the test labels"}
     return f"Round {round_.number}{roles[round_.role]}"
 

@@ -1,4 +1,4 @@
-"""Write the champion as a folder that answers without torch."""
+"""Write the champion or its student as a folder that answers without torch."""
 
 import os
 import shutil
@@ -9,6 +9,7 @@ from spanloop.campaign import OpenCampaign, checkpoints
 from spanloop.campaign.evaluation_sets import score
 from spanloop.campaign.outputs import refuse_campaign_files
 from spanloop.campaign.state import State
+from spanloop.campaign.student import NO_STUDENT
 from spanloop.campaign.thresholds import promise
 from spanloop.core.errors import InputError, SpanloopError
 from spanloop.core.example import TEST, digest
@@ -17,25 +18,26 @@ from spanloop.ledger.rounds import Round, Score
 from spanloop.reader.limits import Limits
 from spanloop.serving.packaged import CARD, GRAPH, TOKENIZER, Arithmetic, OnnxReader, PackageCard
 from spanloop.steps.answering import served_round
-from spanloop.steps.models import as_stored, saved_folder
+from spanloop.steps.models import as_stored, saved_folder, title
 
 MOST_LOSS = 0.5  # Points of F1 that int8 may cost on the test set.
 NO_TEST_SET = "A package is checked on the test set, which has no labels now."
 FILES = {CARD, TOKENIZER, GRAPH, f"{GRAPH}.data"}
 
 
-def package_source(state: State) -> str | None:
-    """Digest all that a package is made from. None: there is no model to package."""
-    served, test_set = state.curve.served, state.curve.sets.get(TEST)
+def package_source(state: State, served: Round | None) -> str | None:
+    """Digest all that a package of a model is made from. None: it cannot be packaged."""
+    test_set = state.curve.sets.get(TEST)
     if served is None or test_set is None:
         return None
     return digest(served.id, served.opened_at, test_set.version, state.config.champion.precision)
 
 
-def package(campaign: OpenCampaign, folder: Path) -> PackageCard:
-    """Package the served model, in int8 if that costs little. It replaces an earlier package."""
+def package(campaign: OpenCampaign, folder: Path, student: bool = False) -> PackageCard:
+    """Package the served model or the student, in int8 if that costs little. It replaces an older one."""
     state = campaign.state()
-    served, twin, source = served_round(state.curve), state.curve.champion, package_source(state)
+    served, twin = _student(state) if student else (served_round(state.curve), state.curve.champion)
+    source = package_source(state, served)
     if source is None or twin is None:
         raise InputError(NO_TEST_SET)
     if folder != checkpoints.package_folder(campaign.config, served):
@@ -56,7 +58,8 @@ def package(campaign: OpenCampaign, folder: Path) -> PackageCard:
         arithmetic: Arithmetic = "int8" if scores["fp32"].f1 - scores["int8"].f1 < MOST_LOSS else "fp32"
         if served != twin:
             limits, max_length = _export(campaign, served, scratch, quantised=arithmetic == "int8")
-        scored = campaign.state().curve.champion_point  # Read again, since it may have been rebuilt.
+        curve = campaign.state().curve  # Read again, since the model may have been rebuilt.
+        scored = curve.student if student else curve.champion_point
         fair_f1 = scored.f1 if scored else scores["fp32"].f1
         precision = campaign.config.champion.precision
         card = PackageCard(
@@ -73,6 +76,7 @@ def package(campaign: OpenCampaign, folder: Path) -> PackageCard:
             limits=limits,
             max_length=max_length,
             source=source,
+            student=student,
         )
         card.write(scratch / arithmetic)
         for file in (scratch / arithmetic).iterdir():  # ONNX lets only their owner read the weights.
@@ -83,6 +87,13 @@ def package(campaign: OpenCampaign, folder: Path) -> PackageCard:
     return card
 
 
+def _student(state: State) -> tuple[Round, Round]:
+    """Find the student. It has not seen the test set, and so is its own twin."""
+    if state.curve.student is None:
+        raise InputError(NO_STUDENT)
+    return state.curve.student.round, state.curve.student.round
+
+
 def _export(campaign: OpenCampaign, round_: Round, scratch: Path, quantised: bool) -> tuple[Limits, int]:
     """Write a round's graph and tokenizer into `fp32`, and into `int8` if asked. Returns how it reads."""
     from spanloop.reader.model import Reader
@@ -90,7 +101,7 @@ def _export(campaign: OpenCampaign, round_: Round, scratch: Path, quantised: boo
     from spanloop.serving.quantising import quantise
 
     checkpoint = saved_folder(campaign, round_)
-    with progress_bar(f"Packaging round {round_.number}"), Reader.load(checkpoint, "cpu") as reader:
+    with progress_bar(f"{title(round_)}: packaging"), Reader.load(checkpoint, "cpu") as reader:
         for arithmetic in ("fp32", "int8"):
             shutil.rmtree(scratch / arithmetic, ignore_errors=True)
             (scratch / arithmetic).mkdir()

@@ -24,7 +24,8 @@ def take_in(campaign: OpenCampaign) -> None:
     with campaign.ledger.write() as db:
         save_rescored(db, curve)
         prices.record(db, campaign.config.labels.price)
-        facts.update(db, Facts(fault=None, defaults=facts.read(db).defaults or current_defaults()))
+        facts.update(db, Facts(fault=None, assistant_fault=None))
+        facts.update(db, Facts(defaults=facts.read(db).defaults or current_defaults()))
     hold_test_data(campaign)
     _lower_overlap(campaign)
 

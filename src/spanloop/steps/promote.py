@@ -70,13 +70,18 @@ def save_rescored(db: Transaction, curve: CurveState) -> None:
 
 
 def delete_spare_models(campaign: OpenCampaign) -> None:
-    """Keep the latest model, the champion and the one before it with their refits, and one that waits."""
+    """Keep the latest model, the last two champions with their refits, one that waits, and the student."""
     curve = campaign.state().curve
     promotion = curve.promotion or Promotion(None, "")
     ids = (promotion.round_id, promotion.previous, promotion.proposed)
     last_refits = {refit.of_round: refit for refit in curve.refits if refit.of_round in ids}
     passed = [refit for refit in last_refits.values() if refit.training and refit.training.passed]
-    kept = [curve.latest, *(round_ for round_ in curve.rounds if round_.id in ids), *passed]
+    kept = [
+        curve.latest,
+        *(round_ for round_ in curve.rounds if round_.id in ids),
+        *passed,
+        *curve.students[-1:],
+    ]
     checkpoints.keep_only(campaign.config, [r for r in kept if r and r.id not in curve.learned_erased])
 
 

@@ -27,7 +27,7 @@ from spanloop.ledger.batches import Details, HoldoutDetails, ProbeDetails, Reque
 from spanloop.ledger.facts import Facts
 from spanloop.ledger.rounds import Round
 from spanloop.sampling import Pick, Pool, Predict, select, strategy_name
-from spanloop.steps import models
+from spanloop.steps import assistant, models
 from spanloop.steps.held_out import hold_test_data
 
 F1_SPREAD = 42  # The standard deviation of single questions' F1, for a model that scores 50 to 75.
@@ -141,13 +141,19 @@ def open_training_batch(
         return None
 
     questions = _fetch(campaign, [pick.key for pick in picks])
-    if predict and suggests and (unseen := [question for question in questions if question not in predicted]):
+    of_assistant = assistant.suggestions(campaign, state, questions) if suggests else {}
+    unseen = [
+        question for question in questions if question not in predicted and question not in of_assistant
+    ]
+    if predict and suggests and unseen:
         predict_and_keep(unseen)
+    offered = {question: prediction.spans for question, prediction in predicted.items()}
+    offered |= {question: (span,) for question, span in of_assistant.items()}
     requests = [
         Request(
             pick.key,
             score=None if pick.strategy in UNRANKED else pick.score,
-            suggestions=predicted[question].spans if question in predicted else (),
+            suggestions=offered.get(question, ()),
         )
         for pick, question in zip(picks, questions, strict=True)
     ]

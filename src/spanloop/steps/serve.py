@@ -22,7 +22,7 @@ def follow_folder(slot: Slot, folder: Path, threads: int | None) -> None:
     """Load the folder's model, unless that is in use already."""
     if slot.model is None or slot.model[0] != PackageCard.read(folder):
         slot.model = open_package(folder, threads)
-        say(f"Serving round {slot.model[0].round}, in {slot.model[0].arithmetic}.")
+        say(f"Serving {slot.model[0].title}, in {slot.model[0].arithmetic}.")
 
 
 class ChampionFollower:
@@ -37,7 +37,8 @@ class ChampionFollower:
             state = campaign.started()
         if self._round_id in state.curve.learned_erased:  # A model can give back what it was trained on.
             self._slot.model = None
-        served, source = served_round(state.curve), package_source(state)
+        served = served_round(state.curve)
+        source = package_source(state, served)
         if source and source in (self._slot.model and self._slot.model[0].source, self._failed):
             return
         folder = checkpoints.package_folder(state.config, served)

@@ -53,6 +53,8 @@ def _key(store: Store, state: State) -> str:
         config.champion,
         state.curve.served and weights(checkpoints.folder(config, state.curve.served)),
         [refit.opened_at for refit in state.curve.refits],
+        state.curve.student and weights(checkpoints.folder(config, state.curve.student.round)),
+        state.spending.so_far.assistant,
         [(point.round.opened_at, point.cost) for point in state.curve.scored],
         [batch.closed_at for batch in state.labels.batches],
         len(state.labels.history),

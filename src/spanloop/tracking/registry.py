@@ -1,4 +1,4 @@
-"""Mirror the ledger's champion in the model registry."""
+"""Mirror the ledger's champion and student in the model registry."""
 
 import shutil
 from collections.abc import Mapping
@@ -9,15 +9,17 @@ from mlflow.entities.model_registry import ModelVersion, RegisteredModel
 
 from spanloop.campaign import checkpoints
 from spanloop.campaign.state import State
+from spanloop.campaign.student import student_promise
 from spanloop.core.example import digest
+from spanloop.core.review import Thresholds
 from spanloop.ledger.rounds import Round
 from spanloop.tracking.client import files_at, has_file
 from spanloop.tracking.packaging import MARK, upload
 from spanloop.tracking.runs import KEY_TAG, flat, round_key
-from spanloop.tracking.store import ALIAS, CAMPAIGN_TAG, Store, weights
+from spanloop.tracking.store import ALIAS, CAMPAIGN_TAG, STUDENT_ALIAS, Store, weights
 
 WEIGHTS_TAG, THRESHOLDS_TAG = "spanloop.weights", "spanloop.thresholds"
-REMOVED = "Its files were removed when another round became the champion."
+REMOVED = "Its files were removed when another model took its place."
 
 
 class Registry:
@@ -32,7 +34,7 @@ class Registry:
         return None if self._name == self._state.config.name else self._name
 
     def write(self, run_of_round: Mapping[int, Run]) -> bool:
-        """Register the champion. False: its weights are neither in MLflow nor on this disk."""
+        """Register them. False: the champion's weights are neither in MLflow nor on this disk."""
         client, champion = self._client, self._state.curve.served
         spare = f"{self._name}-{self._uid[:8]}"
         if self._find(spare) or not self._claim(self._name):
@@ -40,31 +42,47 @@ class Registry:
             self._claim(spare)
         ours = f"name = '{self._name}' AND tags.`{CAMPAIGN_TAG}` = '{self._uid}'"
         versions = [version for version in client.search_model_versions(ours) if not self._erase(version)]
+        curve, current = self._state.curve, []
         # A refit has no run of its own.
         run = run_of_round.get(champion.of_round or champion.id) if champion else None
-        if champion is None or run is None:  # It is about to be chosen again.
-            return True
-
-        of_champion = [version for version in versions if version.tags[KEY_TAG] == round_key(champion)]
-        current = self._version(champion, run, of_champion)
-        if current is None:
-            return False
-        aliased = client.get_registered_model(self._name).aliases.get(ALIAS)
-        if str(aliased) != str(current.version):
-            client.set_registered_model_alias(self._name, ALIAS, current.version)
-        for version in of_champion:
-            if version is not current:  # The round has other weights or thresholds now.
-                client.delete_model_version(self._name, version.version)
-        if self._store.artifacts:
+        has_champion = run is not None  # Else it is about to be chosen again.
+        if champion and run:
+            if (version := self._register(ALIAS, champion, run, curve.promise.thresholds, versions)) is None:
+                return False
+            current.append(version)
+        if student := curve.student:
+            thresholds, run = student_promise(self._state, student).thresholds, run_of_round[student.round.id]
+            current += filter(None, [self._register(STUDENT_ALIAS, student.round, run, thresholds, versions)])
+        elif STUDENT_ALIAS in client.get_registered_model(self._name).aliases:
+            client.delete_registered_model_alias(self._name, STUDENT_ALIAS)
+        if self._store.artifacts and has_champion:
             self._keep_only(current, versions)
         return True
 
-    def _version(self, champion: Round, run: Run, of_champion: list[ModelVersion]) -> ModelVersion | None:
-        checkpoint = checkpoints.folder(self._state.config, champion)
-        on_disk, thresholds = weights(checkpoint), self._state.curve.promise.thresholds
+    def _register(
+        self, alias: str, round_: Round, run: Run, thresholds: Thresholds, versions: list[ModelVersion]
+    ) -> ModelVersion | None:
+        """Give a model a version and an alias. None: its weights are neither in MLflow nor on this disk."""
+        of_round = [version for version in versions if version.tags[KEY_TAG] == round_key(round_)]
+        current = self._version(round_, run, thresholds, of_round)
+        if current is None:
+            return None
+        aliased = self._client.get_registered_model(self._name).aliases.get(alias)
+        if str(aliased) != str(current.version):
+            self._client.set_registered_model_alias(self._name, alias, current.version)
+        for version in of_round:
+            if version is not current:  # The round has other weights or thresholds now.
+                self._client.delete_model_version(self._name, version.version)
+        return current
+
+    def _version(
+        self, round_: Round, run: Run, thresholds: Thresholds, of_round: list[ModelVersion]
+    ) -> ModelVersion | None:
+        checkpoint = checkpoints.folder(self._state.config, round_)
+        on_disk = weights(checkpoint)
         flags = digest(thresholds)[:8]
         # A worker with an empty disk has no weights to compare.
-        fitting = [version for version in of_champion if on_disk in (None, version.tags[WEIGHTS_TAG])]
+        fitting = [version for version in of_round if on_disk in (None, version.tags[WEIGHTS_TAG])]
         fitting = [version for version in fitting if version.tags.get(THRESHOLDS_TAG) == flags]
         for version in fitting:
             if has_file(self._client, str(version.source), MARK):
@@ -73,8 +91,11 @@ class Registry:
             return None
         source = f"{run.info.artifact_uri}/{self._prefix}{on_disk}-{flags}"
         upload(checkpoint, thresholds, files_at(self._client, source))
-        refitted = champion.role == "refit"
-        description = f"Round {champion.number}, trained on {champion.labels:,} labels."
+        refitted = round_.role == "refit"
+        description = f"Round {round_.number}, trained on {round_.labels:,} labels."
+        if round_.role == "student":
+            taught = f"{len(round_.machine_labels):,} answers of its teacher"
+            description = f"A student, trained on {taught} and {round_.labels:,} labels."
         if refitted:
             description += " They include the test labels, and the run's scores are its twin's without them."
         if again := next((version for version in fitting if version.source == source), None):
@@ -82,13 +103,13 @@ class Registry:
             return again
         tags: dict[str, object] = {
             CAMPAIGN_TAG: self._uid,
-            KEY_TAG: round_key(champion),
+            KEY_TAG: round_key(round_),
             WEIGHTS_TAG: on_disk,
             THRESHOLDS_TAG: flags,
         }
-        tags |= {"round": champion.number, "labels": champion.labels, "refitted": refitted}
-        tags |= {"data.labels": champion.basis} | flat(champion.fingerprints, "data.")
-        tags |= flat(champion.settings, "model.")
+        tags |= {"round": round_.number, "labels": round_.labels, "refitted": refitted}
+        tags |= {"data.labels": round_.basis} | flat(round_.fingerprints, "data.")
+        tags |= flat(round_.settings, "model.")
         return self._client.create_model_version(
             self._name, source, run.info.run_id, tags, description=description
         )
@@ -124,13 +145,14 @@ class Registry:
         self._client.delete_model_version(self._name, version.version)
         return True
 
-    def _keep_only(self, current: ModelVersion, versions: list[ModelVersion]) -> None:
+    def _keep_only(self, current: list[ModelVersion], versions: list[ModelVersion]) -> None:
         """Delete older versions' weights from this disk. A server keeps them, to roll back to."""
         assert self._store.artifacts
         for folder in self._store.artifacts.glob(f"*/*/artifacts/{self._prefix}*"):
-            if folder.as_uri() != current.source:
+            if folder.as_uri() not in {version.source for version in current}:
                 shutil.rmtree(folder)
+        keys = {version.tags[KEY_TAG] for version in current}
         for version in versions:
-            if version.tags[KEY_TAG] != current.tags[KEY_TAG] and REMOVED not in (version.description or ""):
+            if version.tags[KEY_TAG] not in keys and REMOVED not in (version.description or ""):
                 description = f"{version.description} {REMOVED}"
                 self._client.update_model_version(self._name, version.version, description)

@@ -40,6 +40,7 @@ ITEMS = {
     "overlap": "Second opinions",
     "skipped": "Skipped questions",
     "compute": "Compute",
+    "assistant": "The assistant",
 }
 
 
@@ -76,7 +77,7 @@ def render(state: State, figures: dict[str, bytes], errors: ErrorAnalysis | None
         headline=headline(state.curve),
         champion=state.curve.champion_point,
         spent=spent,
-        items={ITEMS[item]: amount for item, amount in (spent.items or {}).items() if amount},
+        items={ITEMS[item]: amount for item, amount in (spent.all_items or {}).items() if amount},
         agreed=agreement(state.labels.current.values(), state.config.language),
         latest={name: score for point in state.curve.points for name, score in point.scores.items()},
         offers=_offers(state),

@@ -20,6 +20,7 @@ from spanloop.campaign.errors import ErrorAnalysis
 from spanloop.campaign.estimates import headline
 from spanloop.campaign.situation import verdict_sentences
 from spanloop.campaign.state import State
+from spanloop.campaign.student import student_status
 from spanloop.core.example import TEST, digest
 from spanloop.ledger.rounds import Round
 from spanloop.tracking import metrics
@@ -73,6 +74,8 @@ class Runs:
             parents[curve] = self._write_curve(curve, state.curve.points_on(curve)).info.run_id
         for point in state.curve.scored:
             self.of_round[point.round.id] = self._write_round(point, parents[point.round.curve])
+        if student := state.curve.student:
+            self.of_round[student.round.id] = self._write_student(student, parents.get(student.round.curve))
         self._settle_others()
         return parents.get(state.curve.key or "")
 
@@ -112,6 +115,15 @@ class Runs:
             params,
             tags,
         )
+
+    def _write_student(self, student: Point, parent_id: str | None) -> Run:
+        round_, status = student.round, student_status(self._state)
+        assert status and round_.training
+        params = {"labels": str(round_.labels), "machine_labels": str(status.questions)}
+        params |= flat(asdict(round_.spec), "spec.") | flat(asdict(round_.training), "training.")
+        tags = {DESCRIPTION: markdown(status.sentence)} | ({PARENT: parent_id} if parent_id else {})
+        name = f"student of {status.teacher}"
+        return self._write(round_key(round_), name, [student], metrics.of_round(student), params, tags)
 
     def _test_set_suffix(self, round_: Round) -> str:
         """Give a model's scores on a later test set runs of their own, so that its earlier ones stay."""

@@ -13,7 +13,7 @@ from spanloop.core.errors import InputError
 from spanloop.core.example import digest
 
 CAMPAIGN_TAG = "spanloop.campaign"  # On every run and model version: the uid that the ledger holds.
-ALIAS = "champion"
+ALIAS, STUDENT_ALIAS = "champion", "student"
 REPORT = "report.html"
 UI_PORT = 5000
 GLANCE_SECONDS = 0.5

@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar
 import httpx
 from pydantic import ValidationError
 
+from spanloop.core.addresses import is_local, plain_address
 from spanloop.core.errors import InputError
 from spanloop.labels.label_studio import replies
 from spanloop.labels.label_studio.replies import Reply
@@ -37,9 +38,9 @@ class Client:
             raise InputError(
                 "Set LABEL_STUDIO_API_KEY to your access token, from Account & Settings in Label Studio."
             )
-        # A proxy from the environment cannot reach this machine, and must not see the passages.
-        local = httpx.URL(self.url).host in ("127.0.0.1", "::1", "localhost")
-        self._http = httpx.Client(base_url=f"{self.url}/api", timeout=TIMEOUT, trust_env=not local)
+        self._http = httpx.Client(
+            base_url=f"{self.url}/api", timeout=TIMEOUT, trust_env=not is_local(self.url)
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -133,11 +134,9 @@ class Client:
 def _address(url: str | None) -> str:
     if not url:
         raise InputError("Give Label Studio's address as labels.url, or in LABEL_STUDIO_URL.")
-    # No user and password: the address is shown in messages.
-    match = re.fullmatch(r"https?://([\w.-]+|\[[\da-fA-F:]+\])(?::(\d{1,5}))?(/[\w./~%-]*)?", url.strip())
-    if not match or int(match[2] or 0) > 65535:
+    if (address := plain_address(url)) is None:
         raise InputError("Label Studio's address must look like http://127.0.0.1:8080, with no user in it.")
-    return url.strip().rstrip("/")
+    return address
 
 
 def _parsed(kind: type[R], reply: httpx.Response) -> R:

@@ -1,0 +1,30 @@
+"""Add an assistant's answers, and the machine labels that a round or a student learned from."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    op.add_column("rounds", sa.Column("machine_labels", sa.JSON, nullable=False, server_default="[]"))
+    op.create_table(
+        "machine_answers",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("campaign", sa.Text(), nullable=False),
+        sa.Column("assistant", sa.Text(), nullable=False),
+        sa.Column("key", sa.BigInteger(), nullable=False),
+        sa.Column("question_id", sa.Integer()),
+        sa.Column("context", sa.Text(), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.Column("answer_start", sa.Integer(), nullable=False),
+        sa.Column("answer_end", sa.Integer(), nullable=False),
+        sa.Column("cost", sa.Double(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_machine_answers")),
+        sa.UniqueConstraint(
+            "campaign", "assistant", "key", name=op.f("uq_machine_answers_campaign_assistant_key")
+        ),
+        sqlite_autoincrement=True,
+    )
