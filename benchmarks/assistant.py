@@ -2,9 +2,9 @@
 
     python benchmarks/assistant.py DATA [--seeds N]
 
-MiniLM gets 50 `phee` training labels and 100 test labels. The good assistant is the champion of `label_cost.py
---arms one-batch --budgets 300 --domains phee`, which has the same test set and must have been run with the same
-`--work`. The poor one is a checkpoint that has never seen the domain.
+MiniLM gets 50 `phee` training labels and 100 test labels. The good assistant is the `phee` champion of
+`label_cost.py --arms one-batch --budgets 300`, which has the same test set and must have been run with the
+same `--work`. The poor one is a checkpoint that has never seen the domain.
 """
 
 import argparse

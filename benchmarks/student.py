@@ -2,9 +2,9 @@
 
     python benchmarks/student.py DATA DOMAIN [--questions N] [--speed]
 
-The teacher is the champion of `label_cost.py --arms one-batch --budgets 300`, which must have been run with the
-same `--work`. Both are scored on the outside questions. `--speed` times the packaged student beside the champion
-under the stock engines, and needs a quiet machine.
+The teacher is the champion of `label_cost.py --arms one-batch --budgets 300`, which must have been run
+with the same `--work`. Both are scored on the outside questions. `--speed` times the packaged student beside
+the champion under the stock engines, and needs a quiet machine.
 """
 
 import argparse

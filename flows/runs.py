@@ -1,7 +1,7 @@
 """One run of a campaign at a time, and a true list of runs: Prefect cannot see that one was killed."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from uuid import UUID
 
 from prefect import State, get_client
@@ -25,12 +25,15 @@ UNFINISHED = {"state": {"type": {"any_": ["PENDING", "RUNNING"]}}}
 
 
 @contextmanager
-def sole_run(config: str) -> Iterator[OpenCampaign]:
-    """Open the campaign and hold it for this flow run. Raises Busy if another run has it."""
+def sole_run(config: str, advances: bool = True) -> Iterator[OpenCampaign]:
+    """Open the campaign and hold it for this flow run. Raises Busy if another run has it.
+
+    Only the failure of a run that `advances` the campaign is noted as the campaign's fault.
+    """
     try:
         with open_campaign(config) as campaign, campaign_lock(campaign.ledger):
             _claim(campaign)
-            with _ending(campaign), withheld():
+            with _ending(campaign) if advances else nullcontext(), withheld():
                 yield campaign
     except SpanloopError as error:
         if deployment.id:
