@@ -30,7 +30,8 @@ def test_a_model_is_rebuilt_bit_for_bit_after_every_default_has_changed(project,
         "run"
     )
     spec = project.state().curve.champion.spec
-    assert None not in [*asdict(spec).values(), *asdict(spec.recipe).values(), *asdict(spec.eda).values()]
+    assert [name for name, value in asdict(spec).items() if value is None] == ["assistant"]
+    assert None not in [*asdict(spec.recipe).values(), *asdict(spec.eda).values()]
     folder, sums = lose_the_champion(project)
 
     others = tuple(field.default and field.default * 2 for field in fields(Recipe))

@@ -275,9 +275,10 @@ class Config(Section):
     def training(self) -> Training:
         """How the campaign's rounds are to be trained."""
         model, eda = self.model, self.augment.eda
+        is_current = model.recipe == "adaptive"  # `fixed` stays as it was, for the campaigns that have it.
         return Training(
             checkpoint=self.checkpoint(model.name),
-            recipe=Recipe(model.epochs, model.learning_rate),
+            recipe=Recipe(model.epochs, model.learning_rate, hard_windows=is_current, sieves=is_current),
             adaptive=model.is_adaptive,
             warm=model.retrain == "warm",
             max_length=model.max_length,

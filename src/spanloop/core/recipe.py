@@ -1,7 +1,7 @@
 """Every setting of the trainer. A round records them all, so a change of default never changes its model."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 DEFAULT_EPOCHS = 2
 # For a model that is new to the task, two passes over a few hundred labels are too few steps.
@@ -16,7 +16,7 @@ NO_ANSWER_ODDS = (SURE_ODDS, 100, 10, 1, 0.1, 0.01)  # Of equals, the earliest i
 
 @dataclass(frozen=True)
 class Recipe:
-    """A new field needs a migration that gives stored rounds the value that they were trained with."""
+    """The default of a new field must be the value that stored rounds were trained with."""
 
     epochs: float | None = None  # None: `suited_to` chooses.
     learning_rate: float | None = None  # Of the middle layer. None: `suited_to` chooses.
@@ -39,6 +39,9 @@ class Recipe:
     blends: tuple[float, ...] = ()
     wrong_passage_share: float = 0  # Unanswerable examples are made until they are this share of the labels.
     no_answer_odds: tuple[float, ...] = ()  # What round 0 chooses among. See `Limits`.
+    # For long documents. They are left out of a recipe's text, which names the files of saved studies.
+    hard_windows: bool = field(default=False, repr=False)  # Train on the windows that fool the model.
+    sieves: bool = field(default=False, repr=False)  # Learn which windows need not be read.
 
     def adaptive(self, hidden_size: int, labels: int) -> "Recipe":
         """Train a checkpoint that answers questions hard, and let the round choose how much of that to keep.
@@ -59,7 +62,8 @@ class Recipe:
     def for_machine_labels(cls, hidden_size: int, epochs: float) -> "Recipe":
         """Train hard on a model's answers to the pool, of which there are many."""
         rate = suited_learning_rate(hidden_size, answers_questions=False)
-        return cls(epochs, rate, batch_size=16, min_steps=round(MIN_STEPS * epochs), max_epochs=3 * epochs)
+        steps = round(MIN_STEPS * epochs)
+        return cls(epochs, rate, batch_size=16, min_steps=steps, max_epochs=3 * epochs, sieves=True)
 
     def suited_to(self, hidden_size: int, answers_questions: bool) -> "Recipe":
         """Fill in the epochs and the learning rate for a checkpoint, where they are not given."""

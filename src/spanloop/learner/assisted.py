@@ -50,9 +50,9 @@ def fit_assisted(
         )
 
     hidden_size = cache.start(spec.checkpoint, spec.revision, spec.head_seed).reader.model.config.hidden_size
-    recipe = Recipe.for_machine_labels(hidden_size, epochs=1)
+    recipe, share = Recipe.for_machine_labels(hidden_size, epochs=1), spec.recipe.wrong_passage_share
     first = replace(
-        spec, recipe=replace(recipe, wrong_passage_share=spec.recipe.wrong_passage_share), eda=None
+        spec, recipe=replace(recipe, wrong_passage_share=share, sieves=spec.recipe.sieves), eda=None
     )
     taught = fit(first, machine_labels, device=device, cache=cache, progress=progress).reader
     models = {WITH: on_labels(replace(spec.recipe, warm=True, blends=spec.recipe.blends or BLENDS), taught)}

@@ -10,6 +10,7 @@ from spanloop.core.example import Example, Question
 from spanloop.core.prediction import TOP_SPANS, Prediction, Span
 from spanloop.reader.decoding import decode, distributions
 from spanloop.reader.limits import Limits
+from spanloop.reader.sieve import sieve_key, sift
 from spanloop.reader.tidying import tidy
 from spanloop.reader.windows import Context, Window, Windower
 
@@ -86,7 +87,10 @@ def _read(
     engine: Engine, windower: Windower, limits: Limits, questions: Sequence[Question]
 ) -> Iterator[_Group]:
     items = windower.tokenise(questions)
-    windows = [windower.windows(item, limits.overlap) for item in items]
+    windows = [
+        sift(limits.sieves.get(sieve_key(question)), item, windower.windows(item, limits.overlap))
+        for question, item in zip(questions, items, strict=True)
+    ]
     logits, flat_starts = engine([window for of_question in windows for window in of_question])
     logits = np.concatenate([logits, np.full((1, 2), -np.inf, logits.dtype)])  # For padding, at -1.
     bounds = np.cumsum([0, *map(len, windows)])
@@ -109,6 +113,7 @@ def _place_tokens(places: np.ndarray, windows: list[Window], starts: np.ndarray)
     cuts = [0, *((left.stop + right.first) // 2 for left, right in pairwise(windows)), windows[-1].stop]
     for window, start, (low, high) in zip(windows, starts, pairwise(cuts), strict=True):
         shift = start + window.context_at - window.first
+        low, high = max(low, window.first), min(high, window.stop)  # A sieve leaves gaps.
         places[low:high] = np.arange(low + shift, high + shift)
 
 

@@ -45,7 +45,7 @@ def label_probabilities(reader: Reader, examples: Sequence[Example]) -> list[flo
     """Say how likely the model finds each example's label. "No answer" is always an option here."""
 
     def weigh(engine: Engine, chunk: list[Example]) -> list[float]:
-        return weigh_chunk(engine, reader.windower, replace(reader.limits, abstains=True), chunk)
+        return weigh_chunk(engine, reader.windower, replace(reader.limits, abstains=True, sieves={}), chunk)
 
     return _in_chunks(reader, examples, weigh, False, None, no_progress)
 

@@ -1,16 +1,20 @@
 """Turn labelled questions into training windows."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 
 from spanloop.core.example import Example
 from spanloop.core.recipe import Recipe
 from spanloop.reader.limits import Limits
+from spanloop.reader.sieve import AnsweredDocument, Sieve, by_promise, learn_sieves, sieve_key
 from spanloop.reader.windows import Context, Window, Windower
 
 MAX_SPANS = 16
+NOT_HERE = [(0, 0)]
+TRIED_WINDOWS = 6  # Of a question, in the search for the one that fools the model most.
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +31,10 @@ class Target:
     shares: Sequence[float] = ()  # The probability to give each span. Empty: any of them is right.
 
 
+# Says of each window how far the model is from its target.
+Losses = Callable[[list[Target]], list[float]]
+
+
 @dataclass(frozen=True)
 class TrainingSet:
     groups: list[list[Target]]  # A question's windows with the answer, or its windows without.
@@ -38,15 +46,31 @@ class TrainingSet:
     def windows_per_epoch(self) -> int:
         return sum(min(len(group), self.windows_of_a_kind) for group in self.groups)
 
-    def shuffled(self, rng: np.random.Generator) -> Iterator[Target]:
-        """One epoch after another, without end."""
-        while True:
-            epoch = [
-                group[i]
-                for group in self.groups
-                for i in (rng.permutation(len(group))[: self.windows_of_a_kind] if len(group) > 1 else [0])
-            ]
+    def shuffled(self, rng: np.random.Generator, losses: Losses | None = None) -> Iterator[Target]:
+        """One epoch after another, without end.
+
+        With `losses`, every epoch after the first has each question's window that fooled the model most.
+        """
+        hardest: dict[int, Target] = {}
+        for done in count():
+            if done == 1 and losses:
+                hardest = self._hardest(losses)
+            epoch = []
+            for place, group in enumerate(self.groups):
+                drawn = [group[i] for i in (rng.permutation(len(group)) if len(group) > 1 else [0])]
+                if hard := hardest.get(place):
+                    drawn = [hard, *(target for target in drawn if target is not hard)]
+                epoch += drawn[: self.windows_of_a_kind]
             yield from (epoch[i] for i in rng.permutation(len(epoch)))
+
+    def _hardest(self, losses: Losses) -> dict[int, Target]:
+        """Find the window without an answer that looks most as if it had one, by the place of its group."""
+        tried = {
+            place: group[:TRIED_WINDOWS]
+            for place, group in enumerate(self.groups)
+            if len(group) > self.windows_of_a_kind and group[0].spans == NOT_HERE
+        }
+        return {place: group[int(np.argmax(losses(group)))] for place, group in tried.items()}
 
 
 def training_set(
@@ -59,16 +83,25 @@ def training_set(
         for example, item in zip(examples, items, strict=True)
     ]
     lengths = [last - first + 1 for spans in all_spans for first, last in spans] or [1]
+    learns_limits = limits is None
     limits = limits or Limits(
         max_answer=max(recipe.answer_tokens, int(np.quantile(lengths, 0.99, method="higher"))),
         overlap=max(recipe.overlap_tokens, *lengths),
         abstains=any(example.answers == () for example in examples),
     )
+    documents = [
+        AnsweredDocument(item.context.ids, windower.windows(item, limits.overlap), spans)
+        for item, spans in zip(items, all_spans, strict=True)
+    ]
+    if learns_limits and recipe.sieves:
+        pairs = zip(examples, documents, strict=True)
+        limits = replace(limits, sieves=learn_sieves([pair for pair in pairs if _is_sure(pair[0])]))
 
     groups, unfit = [], 0
-    for example, item, spans in zip(examples, items, all_spans, strict=True):
-        positive, negative = [], []
-        for window in windower.windows(item, limits.overlap):
+    for example, item, document in zip(examples, items, documents, strict=True):
+        positive, negative, spans = [], [], document.spans
+        sieve = limits.sieves.get(sieve_key(example))
+        for window in _to_try_first(document, sieve) if recipe.hard_windows else document.windows:
             shift = window.context_at - window.first
             touched = [(first, last) for first, last in spans if last >= window.first and first < window.stop]
             whole = [(a + shift, b + shift) for a, b in touched if a >= window.first and b < window.stop]
@@ -77,7 +110,7 @@ def training_set(
             elif whole:
                 positive.append(Target(window, whole[:MAX_SPANS]))
             elif not touched:  # A window with part of an answer teaches nothing true.
-                negative.append(Target(window, [(0, 0)]))
+                negative.append(Target(window, NOT_HERE))
         if example.answers and not positive:
             unfit += 1
         else:
@@ -93,4 +126,18 @@ def _soft_target(example: SoftExample, context: Context, window: Window) -> Targ
         if span and span[0] >= window.first and span[1] < window.stop:
             spans.append((span[0] + shift, span[1] + shift))
             shares.append(share)
-    return Target(window, [*spans, (0, 0)], [*shares, max(1 - sum(shares), 0)])
+    return Target(window, spans + NOT_HERE, [*shares, max(1 - sum(shares), 0)])
+
+
+def _is_sure(example: Example) -> bool:
+    return not isinstance(example, SoftExample) or max(example.shares, default=0) > 0.5
+
+
+def _to_try_first(document: AnsweredDocument, sieve: Sieve | None) -> list[Window]:
+    """Order windows for the search for hard ones: those that the sieve lets through, or from all over."""
+    windows = document.windows
+    if len(windows) <= TRIED_WINDOWS:
+        return windows
+    if sieve:
+        return by_promise(sieve, document.tokens, windows)
+    return [windows[i] for i in np.random.default_rng(len(document.tokens)).permutation(len(windows))]

@@ -46,11 +46,7 @@ def train(
         raise InputError(f"None of the {len(examples)} answers fits in one window. Raise model.max_length.")
     steps, peak = recipe.steps(data.windows_per_epoch), recipe.learning_rate
     assert peak is not None
-    targets = data.shuffled(np.random.default_rng(seed))
     augmented = training_set(reader.windower, variants, recipe, data.limits)
-    if augmented.groups:
-        copies = augmented.shuffled(np.random.default_rng([seed, 1]))
-        targets = chain.from_iterable(zip(targets, copies, strict=True))
 
     groups = rate_groups(reader.model, recipe)
     weights = [weight for group in groups.values() for weight in group]
@@ -68,7 +64,7 @@ def train(
         scaler = torch.amp.GradScaler(reader.device.type, enabled=forward.half == torch.float16)
 
         def step(tensors: Tensors) -> torch.Tensor:
-            loss = _loss(forward, **tensors)
+            loss = _losses(forward, **tensors).mean()
             scaler.scale(loss).backward()
             scaler.unscale_(optimiser)
             torch.nn.utils.clip_grad_norm_(
@@ -79,6 +75,14 @@ def train(
             optimiser.zero_grad()
             return loss.detach()
 
+        @torch.no_grad()
+        def window_losses(windows: list[Target]) -> list[float]:
+            return _losses(forward, **_tensors(forward, windows)).tolist()
+
+        targets = data.shuffled(np.random.default_rng(seed), window_losses if recipe.hard_windows else None)
+        if augmented.groups:
+            copies = augmented.shuffled(np.random.default_rng([seed, 1]))
+            targets = chain.from_iterable(zip(targets, copies, strict=True))
         run: Callable[[Tensors], torch.Tensor] = GraphedStep(step) if graphed else step
         for done in range(steps):
             torch.mul(peaks, _schedule(recipe, done, steps), out=rates)
@@ -120,7 +124,7 @@ def _tensors(forward: Forward, targets: list[Target]) -> Tensors:
     return {name: to_device(torch.from_numpy(array), forward.reader.device) for name, array in arrays.items()}
 
 
-def _loss(
+def _losses(
     forward: Forward,
     places: torch.Tensor,
     allowed: torch.Tensor,
@@ -128,7 +132,7 @@ def _loss(
     shares: torch.Tensor,
     **inputs: torch.Tensor,
 ) -> torch.Tensor:
-    """The negative log of the probability that a window gives to all its right spans together.
+    """The negative log of the probability that each window gives to all its right spans together.
 
     Where the spans have shares, it is the cross-entropy with those.
     """
@@ -136,7 +140,7 @@ def _loss(
     distribution = logits.masked_fill(~allowed[..., None], -torch.inf).log_softmax(dim=1)
     likelihoods = distribution.gather(1, spans.clamp(min=0)).sum(dim=-1)
     of_any = likelihoods.masked_fill(spans[..., 0] < 0, -torch.inf).logsumexp(dim=1)
-    return -torch.where(shares.any(dim=1), (shares * likelihoods).sum(dim=1), of_any).mean()
+    return -torch.where(shares.any(dim=1), (shares * likelihoods).sum(dim=1), of_any)
 
 
 def _require_finite(tensors: list[torch.Tensor], learning_rate: float) -> None:
