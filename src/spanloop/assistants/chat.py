@@ -12,8 +12,8 @@ from spanloop.assistants import prompt
 from spanloop.assistants.interface import NO_ANSWER, NoReply, Said
 from spanloop.assistants.prompt import Message
 from spanloop.config import AssistantSection
-from spanloop.core.addresses import is_local
 from spanloop.core.example import Answer, Example, Question
+from spanloop.core.servers import is_local
 
 KEY = "SPANLOOP_ASSISTANT_KEY"
 PAUSES = (0.5, 2, 5)  # Seconds before each retry, unless the server names them.

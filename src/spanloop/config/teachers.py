@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from spanloop.config.section import Amount, Count, Positive, Section, not_a_switch
-from spanloop.core.addresses import plain_address
+from spanloop.core.servers import plain_address
 
 STUDENT = "cross-encoder/ms-marco-MiniLM-L6-v2"
 MULTILINGUAL_STUDENT = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

@@ -10,8 +10,8 @@ from typing import Any, Self, TypeVar
 import httpx
 from pydantic import ValidationError
 
-from spanloop.core.addresses import is_local, plain_address
 from spanloop.core.errors import InputError
+from spanloop.core.servers import is_local, plain_address
 from spanloop.labels.label_studio import replies
 from spanloop.labels.label_studio.replies import Reply
 
