@@ -88,7 +88,7 @@ def test_the_reader_and_the_core_need_only_torch_transformers_and_numpy():
         ("mlflow", {"tracking"}),
         ("torch", {"reader"}),
         ("spanloop.ledger.schema", {"ledger"}),
-        ("sqlalchemy", {"ledger", "tracking"}),  # MLflow's store has an address of that kind.
+        ("sqlalchemy", {"ledger", "tracking", "data"}),  # Also MLflow's store, and users' own queries.
     ],
 )
 def test_a_library_is_used_in_its_own_parts(library, parts):

@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from spanloop.campaign import OpenCampaign, open_campaign
+from spanloop.campaign.outputs import refuse_campaign_files
 from spanloop.campaign.status import Status, status
 from spanloop.config import FILE_NAME, load_config
 from spanloop.core.errors import InputError
 from spanloop.core.example import Answer, Question
 from spanloop.core.reporting import Reporter, reporting_to
+from spanloop.core.source import Source
+from spanloop.data import is_path
 
 if TYPE_CHECKING:
     from spanloop.campaign.errors import ErrorAnalysis
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
     from spanloop.serving.model import Model
     from spanloop.serving.packaged import PackageCard
     from spanloop.steps.audit import DoubtedLabel
+    from spanloop.steps.extract import Extraction
     from spanloop.steps.feedback import Feedback
 
 
@@ -69,7 +73,7 @@ class Campaign:
             try:
                 state, fault = campaign.state(look_at_files=True), None
             except InputError as error:  # The ledger can be read where the data files are not.
-                state, fault = campaign.state(), f"{error}. The next run needs it."
+                state, fault = campaign.state(), f"{str(error).rstrip('.')}. The next run needs it."
                 if state.facts.files is None:
                     raise
             return status(state, target_f1, budget, fault)
@@ -97,6 +101,24 @@ class Campaign:
 
         with self._open() as campaign:
             return load_champion(campaign, self.reporter)
+
+    def extract(self, documents: Any, out: str | os.PathLike[str], questions: Any = None) -> "Extraction":
+        """Have the champion answer every question on every document, and write one row a document.
+
+        `documents` is a path or a table in memory. `questions` is a file, a list or a dict by name, and by
+        default the campaign's.
+        """
+        from spanloop.steps.extract import extract, questions_to_ask
+
+        config, out = load_config(self.file), _path(out)
+        refuse_campaign_files(config, out)
+        if is_path(documents):
+            documents = Source((os.path.expanduser(documents),))
+        if is_path(questions):
+            questions = os.path.expanduser(questions)
+        with reporting_to(self.reporter):
+            asked = questions_to_ask(config) if questions is None else questions
+            return extract(documents, asked, out, self.champion)
 
     def package(self, folder: str | os.PathLike[str]) -> "PackageCard":
         """Write the champion for `load_model` and `spanloop serve`. Returns the package's card."""

@@ -64,3 +64,11 @@ def test_columns_and_contexts(put, capsys):
     assert "context length median 9, p90 9, p99 9, max 9 characters" in printed(capsys)
     with pytest.raises(InputError, match="pairs such as"):
         run(path, "--columns", "ask")
+
+
+def test_warns_of_one_text_that_answers_many_questions(put, capsys):
+    path = put("pool.csv", POOL + "".join(f"x{n},Who?,Note {n}. NULL,NULL,\n" for n in range(5)))
+    run(path)
+    assert printed(capsys)[-1].startswith("Warning: 'NULL' answers 5 of the 6 answered questions.")
+    run(path, "--no-answer", "NULL")
+    assert {"unanswerable 6", "faults 0"} <= set(lines := printed(capsys)) and "Warning" not in lines[-1]

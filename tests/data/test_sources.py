@@ -71,7 +71,9 @@ def test_document_that_is_missing_or_ambiguous(put, tmp_path, name, cause):
 def test_skip_sets_rows_aside_and_counts_them(put):
     good = '{"id": "a", "question": "Who?", "context": "Ann."}\n'
     report = Report()
-    path = put("data.jsonl", '{"cut\n{"id": "b", "question": "Who?"}\n' + good + "{}\n" + good)
+    path = put(
+        "data.jsonl", '{"cut\n{"id": "b", "question": "Who?"}\n' + good + "{}\n" + good.replace("Ann", "Bo")
+    )
     assert [example.id for example in iter_examples(Source((path,), on_invalid="skip"), report)] == ["a"]
     assert [fault.removeprefix(path)[:25] for fault in report.faults] == [
         ", line 1: it is not valid",
@@ -88,8 +90,7 @@ def test_rows_without_ids(put):
     both, cy = read_examples(put("a.csv", header + ann + bo + other + ann))
     assert both.answers == (Answer("Ann", 0), Answer("Bo", 8))
     assert read_examples(put("b.csv", header + other)) == [cy]
-    with pytest.raises(InputError, match=r"row 4: .* another label"):
-        read_examples(put("c.csv", header + ann + other + bo))
+    assert read_examples(put("c.csv", header + ann + other + bo)) == [both, cy]
 
 
 def test_fingerprint_follows_files_and_options_but_not_their_folder(put, tmp_path):

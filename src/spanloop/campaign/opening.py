@@ -63,9 +63,13 @@ def open_campaign(path: str | os.PathLike[str], create: bool = True) -> Iterator
         yield campaign
 
 
-def files_key(config: Config) -> str:
-    """Digest the data files' sizes and times, and the settings that say how they are taken in."""
+def files_key(config: Config, queries: bool = True) -> str:
+    """Digest the data files' sizes and times, the `queries`' results, and how the data is taken in."""
     named = {"pool": config.pool, "existing": config.labels.existing}
     named |= {f"set {name}": data for name, data in config.given_sets.items()}
-    stamps = [(name, fingerprint(config.source(data)), data.limit) for name, data in named.items() if data]
+    stamps = [
+        (name, fingerprint(config.source(data)), data.limit)
+        for name, data in named.items()
+        if data and (queries or not data.query)
+    ]
     return digest(*stamps, config.holdout.by, config.labels.asks_people)

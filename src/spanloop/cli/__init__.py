@@ -32,6 +32,7 @@ COMMANDS = {
     "schedule": "serve the campaign as a scheduled Prefect deployment",
     "promote": "pin the champion to a round, or release the pin",
     "predict": "answer questions with the champion",
+    "extract": "answer every question on every document, one row a document",
     "errors": "scores by slice, and the champion's wrong answers",
     "audit": "rank the training labels by how doubtful they are",
     "feedback": "take questions and corrections from production in",

@@ -5,6 +5,7 @@ import argparse
 from spanloop.campaign import open_campaign
 from spanloop.campaign.events import announce_if_labelled
 from spanloop.campaign.situation import situation, surplus_warning
+from spanloop.core.addresses import shown
 from spanloop.core.annotators import annotator_name
 from spanloop.core.errors import InputError
 from spanloop.core.phrases import counted
@@ -27,7 +28,9 @@ def run(args: argparse.Namespace) -> None:
         for line in [*imported.notes, *(f"{fault.place}: {fault.reason}." for fault in imported.faults)]:
             warn(line)
         if imported.faults and not imported.counts:
-            raise InputError(f"{args.file}: none of the filled rows can be used. Nothing was imported.")
+            raise InputError(
+                f"{shown(args.file)}: none of the filled rows can be used. Nothing was imported."
+            )
         say(_summary(imported))
         announce_if_labelled(campaign)
         state = campaign.state()

@@ -3,24 +3,29 @@
 import argparse
 from pathlib import Path
 
-from spanloop.cli.reading import add_reading_arguments, parse_columns
+from spanloop.cli.reading import add_source_arguments, parse_source
 from spanloop.core.phrases import counted
-from spanloop.core.source import Source
 from spanloop.steps.new_campaign import write_template
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "pool", nargs="+", metavar="POOL", help="the questions: files, a glob or hf://owner/name/split"
+        "pool",
+        nargs="+",
+        metavar="POOL",
+        help="files of questions, a glob or an address; or a folder of documents",
     )
     parser.add_argument(
         "--test", metavar="FILE", help="labelled questions to measure on (default: hold some out)"
     )
-    add_reading_arguments(parser)
+    parser.add_argument(
+        "--on-invalid", choices=("refuse", "skip"), default="refuse", help="what to do about a faulty row"
+    )
+    add_source_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    source = Source(tuple(args.pool), parse_columns(args.columns), args.contexts)
+    source = parse_source(args.pool, args, args.on_invalid)
     pool = write_template(Path(args.config), source, args.test)
     if pool.label_source == "oracle":
         who = "the gold oracle reveals its answers a batch at a time"

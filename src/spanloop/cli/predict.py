@@ -1,20 +1,18 @@
 """`spanloop predict`: answers, with confidences, from the champion."""
 
 import argparse
-import os
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from spanloop.api import Campaign
-from spanloop.campaign.outputs import refuse_campaign_files
-from spanloop.cli.reading import add_reading_arguments, parse_columns
-from spanloop.config import load_config
+from spanloop.campaign.outputs import check_answers_file, is_read_by
+from spanloop.cli.answering import add_model_argument, chosen_model, refuse_own_files
+from spanloop.cli.reading import add_query_argument, add_reading_arguments, parse_columns
 from spanloop.core.errors import InputError
 from spanloop.core.phrases import counted
-from spanloop.core.reporting import ConsoleReporter, warn
-from spanloop.data import QuestionRow, Report, Source, files, iter_question_rows
+from spanloop.core.reporting import warn
+from spanloop.data import QuestionRow, Report, Source, iter_question_rows
 from spanloop.data.predictions import Answered, files_beside, write_predictions
 from spanloop.data.write import EXTENSIONS
 from spanloop.serving.model import Model
@@ -28,24 +26,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "out", metavar="OUT", help=".json for SQuAD predictions; .jsonl, .csv, .tsv, .xlsx, .parquet"
     )
-    parser.add_argument("--model", metavar="FOLDER", help="answer with what `package` wrote, which is faster")
+    add_model_argument(parser)
     add_reading_arguments(parser)
+    add_query_argument(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    out, source = Path(args.out), Source((args.data,), parse_columns(args.columns), args.contexts)
+    out = Path(args.out)
+    source = Source((args.data,), parse_columns(args.columns), args.contexts, query=args.query)
     _check_output(out, source, args)
     report = Report()
     rows = iter_question_rows(source, report)
     first = next(rows, None)  # A file that cannot be read is refused before the model is loaded.
     if first is None:
-        raise InputError(f"{args.data}: there are no questions.")
-    if args.model:
-        from spanloop.serving.packaged import load_model
-
-        model = load_model(args.model)
-    else:
-        model = Campaign(args.config, reporter=ConsoleReporter()).champion()
+        raise InputError(f"{source}: there are no questions.")
+    model = chosen_model(args)
 
     counts: Counter[str] = Counter()
     write_predictions(
@@ -59,17 +54,11 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _check_output(out: Path, source: Source, args: argparse.Namespace) -> None:
-    if out.suffix.lower() not in EXTENSIONS:
-        raise InputError(f"{out}: the name must end in one of {', '.join(EXTENSIONS)}.")
-    if not out.absolute().parent.is_dir():
-        raise InputError(f"{out}: there is no such folder.")
+    check_answers_file(out, EXTENSIONS)
     for path in (out, *files_beside(out)):
-        if any(os.path.realpath(given) == os.path.realpath(path) for given in files(source)):
+        if is_read_by(source, path):
             raise InputError(f"{path} holds the questions. Write the answers to another file.")
-        if args.model and path.resolve().parent == Path(args.model).resolve():
-            raise InputError(f"{path} is in the model's folder. Write the answers to another place.")
-        if not args.model or os.path.exists(args.config):
-            refuse_campaign_files(load_config(args.config), path)
+        refuse_own_files(args, path)
 
 
 def _answered(

@@ -4,6 +4,7 @@ import argparse
 import json
 import zlib
 
+from spanloop.core.addresses import is_address, shown
 from spanloop.core.errors import InputError
 from spanloop.core.evaluation import question_scores, summarise
 from spanloop.core.languages import language_code
@@ -31,9 +32,9 @@ def run(args: argparse.Namespace) -> None:
     examples = read_examples(args.gold)
     gold = [example for example in examples if example.answers is not None]
     if not gold:
-        raise InputError(f"{args.gold} has no labelled question.")
+        raise InputError(f"{shown(args.gold)} has no labelled question.")
     if len(gold) < len(examples):
-        warn(f"Left out {counted(len(examples) - len(gold), 'unlabelled question')} of {args.gold}.")
+        warn(f"Left out {counted(len(examples) - len(gold), 'unlabelled question')} of {shown(args.gold)}.")
     predictions = _read(args.predictions)
     answers = [predictions.get(example.id) for example in gold]
     missing, extra = answers.count(None), len(predictions.keys() - {example.id for example in gold})
@@ -58,6 +59,8 @@ def run(args: argparse.Namespace) -> None:
 def _read(path: str) -> dict[str, str]:
     if not path.lower().endswith((".json", ".json.gz")):
         return _read_table(path)
+    if is_address(path):
+        raise InputError(f"{shown(path)}: predictions in JSON must be a local file.")
     try:
         predictions = json.loads(read_whole(path))
     except (OSError, EOFError, zlib.error) as error:

@@ -41,6 +41,8 @@ class Example:
     aliases: tuple[str, ...] = ()
     # The user's own columns. They travel with the question, and have no part in what it is.
     columns: Mapping[str, object] | None = field(default=None, compare=False, repr=False)
+    # The name of the document that the context is, or is taken from, where that is known.
+    document: str | None = field(default=None, compare=False, repr=False)
 
     @property
     def gold_texts(self) -> tuple[str, ...]:

@@ -2,12 +2,12 @@
 
 from spanloop.core.source import Source
 from spanloop.data.answers import NO_ANSWER, row_answers
-from spanloop.data.paths import files, fingerprint
+from spanloop.data.changes import fingerprint
+from spanloop.data.origins import Readable, is_path
+from spanloop.data.paths import files
 from spanloop.data.read import (
     QuestionRow,
-    Readable,
     checked_question,
-    is_path,
     iter_examples,
     iter_question_rows,
     read_examples,

@@ -14,6 +14,8 @@ MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null", "none")
 NUMERAL = re.compile(r"(?<![\w.,])-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?%?")
 # An offset has no fraction, so any mark before three digits parts the thousands.
 GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’\s]\d{3}){1,2}")
+# NumPy prints a list without commas. This finds a value's end, and the space that stands for a comma there.
+VALUE_END = re.compile(r"""('(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|\d\.?|[}\]])(\s+(?=['"\d{\[-]))?""")
 
 
 def as_offset(value: Any) -> int | None:
@@ -35,7 +37,7 @@ def as_offset(value: Any) -> int | None:
 
 
 def as_flag(value: Any) -> bool:
-    word = as_text(value).strip().lower()
+    word = as_text(value).strip().lower().removesuffix(".0").removesuffix(",0")  # as pandas writes a flag
     if word not in ("true", "yes", "1", "false", "no", "0"):
         raise InputError("is_impossible is neither true nor false")
     return word in ("true", "yes", "1")
@@ -77,7 +79,8 @@ def as_literal(cell: str, default: Any = None) -> Any:
         pass
     try:
         if len(cell) <= MAX_CONTEXT:
-            return _evaluated(ast.parse(cell.strip(), mode="eval").body)
+            with_commas = VALUE_END.sub(lambda end: f"{end[1]}," if end[2] else end[1], cell.strip())
+            return _evaluated(ast.parse(with_commas, mode="eval").body)
     except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
         pass
     if default is None:

@@ -1,6 +1,7 @@
 """CSV and TSV, with any of the usual separators."""
 
 import csv
+from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any, TextIO
@@ -14,6 +15,8 @@ from spanloop.data.row import Row, is_blank
 
 SEPARATORS = ",\t;|"
 LONGEST_HEADER = 100_000
+MOST_READ_AGAIN = 4 * MAX_LINE  # Characters. A file with stray quotes everywhere would take quadratic time.
+STRAY_QUOTE = "has a quote that is not closed, or not doubled inside a quoted cell"
 
 
 def rows(path: str, columns: Columns, report: Report) -> Iterator[Row]:
@@ -27,10 +30,10 @@ def rows(path: str, columns: Columns, report: Report) -> Iterator[Row]:
         header = _split(line, separator)
         if separator == "\t" and '"' not in line and _quotes_are_text(file, len(header)):
             dialect["quoting"] = csv.QUOTE_NONE
-        overfull: set[int] = set()
-        for row in tables.rows(header, _body(file, dialect, number, len(header), overfull), columns):
-            if row.number in overfull:
-                row.fault = "it has more cells than the header; a text that holds the separator needs quotes"
+        faults: dict[int, str] = {}
+        records = _records(file, dialect, number, to_the_end=columns.keeps_empty)
+        for row in tables.rows(header, _body(records, len(header), faults), columns):
+            row.fault = faults.pop(row.number, row.fault)
             yield row
 
 
@@ -72,19 +75,55 @@ def _misfit(file: TextIO, start: int, width: int, quoting: Any) -> tuple[int, in
             wrong += 1
 
 
+def _records(
+    file: TextIO, dialect: dict[str, Any], above: int, to_the_end: bool
+) -> Iterator[tuple[int, list[str], bool]]:
+    """Give each record with its number, and whether it has a stray quote. Such a record is one line.
+
+    A quote that is open at the file's end refuses the file, which may be cut short, unless `to_the_end`.
+    """
+    unread = streams.lines(file)
+    again: deque[str] = deque()  # Lines that a stray quote had swallowed.
+    taken: list[str] = []  # The lines of the record at hand.
+
+    def lines() -> Iterator[str]:
+        while line := again.popleft() if again else next(unread, ""):
+            taken.append(line)
+            yield line
+        taken.append("")
+
+    number, read_again = above, 0
+    while True:
+        try:
+            for values in csv.reader(lines(), **dialect):
+                number += 1
+                taken.clear()
+                yield number, values, False
+            return
+        except csv.Error as error:
+            number += 1
+            read_again += sum(map(len, taken[1:]))
+            if read_again > MOST_READ_AGAIN or not (taken[-1] or to_the_end):
+                raise InputError(f"row {number} {STRAY_QUOTE} ({error})") from None
+        first, *swallowed = filter(None, taken)
+        again.extendleft(reversed(swallowed))
+        taken.clear()
+        yield number, _split(first.rstrip("\r\n"), dialect["delimiter"]), True
+
+
 def _body(
-    file: TextIO, dialect: dict[str, Any], above: int, width: int, overfull: set[int]
+    records: Iterator[tuple[int, list[str], bool]], width: int, faults: dict[int, str]
 ) -> Iterator[tuple[int, list[str]]]:
-    number = above
-    try:
-        for number, values in enumerate(csv.reader(streams.lines(file), **dialect), above + 1):
-            if len(values) > width and not all(map(is_blank, values[width:])):
-                overfull.add(number)
-            yield number, values
-    except csv.Error as error:
-        raise InputError(
-            f"row {number + 1} has a quote that is not closed, or not doubled inside a quoted cell ({error})"
-        ) from None
+    """Pass the records on, and note in `faults`, by number, those that do not fit the header."""
+    after_stray_quote = False
+    for number, values, has_stray_quote in records:
+        # The lines after a stray quote may be the rest of its cell, until one fits the header.
+        after_stray_quote = has_stray_quote or (after_stray_quote and len(values) != width)
+        if after_stray_quote:
+            faults[number] = f"it {STRAY_QUOTE}" if has_stray_quote else f"the row above {STRAY_QUOTE}"
+        elif len(values) > width and not all(map(is_blank, values[width:])):
+            faults[number] = "it has more cells than the header; a text that holds the separator needs quotes"
+        yield number, values
 
 
 def write(file: TextIO, table: tables.Table, separator: str) -> None:

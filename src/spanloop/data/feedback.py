@@ -11,8 +11,9 @@ from spanloop.core.reporting import say
 from spanloop.core.source import Source
 from spanloop.data import answers
 from spanloop.data.columns import plain_name
+from spanloop.data.origins import Readable
 from spanloop.data.predictions import is_edited
-from spanloop.data.read import QuestionRow, Readable, iter_question_rows
+from spanloop.data.read import QuestionRow, iter_question_rows
 from spanloop.data.report import Report
 from spanloop.data.row import ANSWERED_BY, as_text, is_blank
 
@@ -67,7 +68,7 @@ def _feedback_row(
     if spans is not None and author is None:
         raise InputError("its correction has no author; add a column `author`, or give --annotator")
     own = {name: v for name, v in row.user_columns.items() if plain_name(name) not in (correction, *AUTHORS)}
-    example = Example(question.id, question.question, question.context, spans, columns=own or None)
+    example = Example(question.id, question.question, question.context, spans, (), own or None, row.document)
     return FeedbackRow(example, annotator_name(author) if author is not None and spans is not None else None)
 
 

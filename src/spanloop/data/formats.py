@@ -3,10 +3,10 @@
 import os
 from collections.abc import Callable, Iterator
 
+from spanloop.core.addresses import HUB, is_address, shown
 from spanloop.core.errors import InputError
-from spanloop.data import delimited, hub, json_files, parquet, streams, xlsx
+from spanloop.data import delimited, hub, json_files, parquet, remote, streams, xlsx
 from spanloop.data.columns import Columns
-from spanloop.data.paths import HUB
 from spanloop.data.report import Report
 from spanloop.data.row import Row
 
@@ -14,7 +14,7 @@ RowReader = Callable[[str, Columns, Report], Iterator[Row]]
 
 NOT_READ = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file; save it as .xlsx without a password",
-    b"%PDF": "a PDF, not a table of questions",
+    b"%PDF": "a PDF, not a table of questions; give `questions` to read it as a document",
     b"\x1f\x8b": "gzipped twice; unpack it once",
     b"\xfd7zXZ": "packed with xz; unpack it, or use gzip",
     b"\x28\xb5\x2f\xfd": "packed with zstd; unpack it, or use gzip",
@@ -30,7 +30,7 @@ def rows(path: str, columns: Columns, report: Report) -> Iterator[Row]:
     except ImportError:
         raise
     except Exception as error:  # on a damaged file, zipfile, openpyxl and pyarrow raise errors of any type
-        raise InputError(f"{path}: {cause(error)}.") from None
+        raise InputError(f"{shown(path)}: {cause(error)}.") from None
 
 
 def cause(error: Exception) -> str:
@@ -48,7 +48,22 @@ def cause(error: Exception) -> str:
     return f"the file is damaged or cut short ({type(error).__name__})"
 
 
+def _remote_rows(address: str, columns: Columns, report: Report) -> Iterator[Row]:
+    found = remote.files(address)
+    for file in found:
+        within = f"{file.name}, " if len(found) > 1 else ""
+        with file.copy() as path:
+            try:
+                for row in _reader(path)(path, columns, report):
+                    row.unit = within + row.unit
+                    yield row
+            except InputError as error:
+                raise InputError(f"{within}{error}") from None
+
+
 def _reader(path: str) -> RowReader:
+    if is_address(path):
+        return _remote_rows
     if path.startswith(HUB) or os.path.isdir(path):
         return hub.rows
     with streams.open_bytes(path) as file:

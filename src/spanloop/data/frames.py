@@ -22,6 +22,16 @@ def rows(data: Any, columns: Columns, report: Report) -> Iterator[Row]:
         raise InputError(f"{describe(data)}: {str(error).rstrip('.')}.") from None
 
 
+def plain_records(data: Any) -> list[dict[str, Any]]:
+    """List the rows of any such data as JSON would hold them, under their own names."""
+    records = []
+    for row in rows(data, Columns([]), Report()):
+        if row.fault:
+            raise InputError(f"{describe(data)}, {row.place}: {row.fault}.")
+        records.append(row.given)
+    return records
+
+
 def describe(data: Any) -> str:
     """Name the data in a message, in place of a file's path."""
     return f"The {type(data).__name__}"

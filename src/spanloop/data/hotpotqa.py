@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from spanloop.core.errors import InputError
+from spanloop.data.spans import exact_spans, locate
+
 
 def matches(record: dict[str, Any]) -> bool:
     context = record.get("context")
@@ -17,12 +20,24 @@ def convert(record: dict[str, Any]) -> dict[str, Any]:
     titles = facts["title"] if isinstance(facts, dict) else [title for title, _ in facts]
     # The test set names no supporting facts: there, every paragraph may hold the answer.
     kept = [(title, "".join(sentences)) for title, sentences in paragraphs if title in titles or not titles]
-    return {
+    context, answer = "\n\n".join(text for _, text in kept), record.get("answer")
+    cells = {
         "id": record.get("_id", record.get("id")),
         "question": record.get("question"),
-        "context": "\n\n".join(text for _, text in kept),
-        "answer": record.get("answer"),
+        "context": context,
     }
+    if isinstance(answer, str) and (starts := _starts_inside_words(context, answer.strip())):
+        return cells | {"answers": [{"text": answer.strip(), "answer_start": start} for start in starts]}
+    return cells | {"answer": answer}
+
+
+def _starts_inside_words(context: str, answer: str) -> list[int]:
+    """Place an answer that is only part of a longer word. HotpotQA's were copied, so they are meant so."""
+    try:
+        locate(context, answer)
+    except InputError:
+        return [start for start, _ in exact_spans(context, answer)] if answer else []
+    return []
 
 
 def is_yes_no(record: dict[str, Any]) -> bool:

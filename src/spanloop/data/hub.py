@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from spanloop.core.addresses import HUB
 from spanloop.core.errors import InputError
 from spanloop.core.reporting import muted_logs
 from spanloop.data import layouts
 from spanloop.data.columns import Columns
 from spanloop.data.parquet import BATCH
-from spanloop.data.paths import HUB, is_saved_dataset
+from spanloop.data.paths import is_saved_dataset
 from spanloop.data.report import Report
 from spanloop.data.row import Row
 
@@ -65,7 +66,10 @@ def _download(address: str) -> Any:
 
 def _load_folder(folder: str) -> Any:
     if not is_saved_dataset(folder):
-        raise InputError("it is a folder; name its files with a pattern such as *.csv")
+        raise InputError(
+            "it is a folder; name its files with a pattern such as *.csv, "
+            "or give `questions` if it holds documents"
+        )
     import datasets
 
     return only_split(datasets.load_from_disk(folder), "name the folder of one")

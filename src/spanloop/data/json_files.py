@@ -90,6 +90,8 @@ def write(file: TextIO, examples: Iterable[Example], extras: Mapping[str, Mappin
             record["answers"] = {"text": texts, "answer_start": starts}
         if example.aliases:
             record["aliases"] = example.aliases
+        if example.document:
+            record["context_id"] = example.document
         file.write(
             json.dumps({**record, **extras.get(example.id, {})}, ensure_ascii=False, default=str) + "\n"
         )

@@ -20,7 +20,8 @@ def fields(task: dict[str, Any]) -> dict[str, Any]:
 
 
 def convert(task: dict[str, Any]) -> dict[str, Any]:
-    annotations = [note for note in task.get("annotations") or [] if not note.get("was_cancelled")]
+    given = task.get("annotations") or task.get("completions") or []  # The latter before version 1.0.
+    annotations = [note for note in given if not (note.get("was_cancelled") or note.get("skipped"))]
     values = [region.get("value", {}) for note in annotations for region in note.get("result") or []]
     spans = [value for value in values if "start" in value and "end" in value]
     if any(NO_ANSWER_CHOICE.search(choice) for value in values for choice in value.get("choices", [])):

@@ -70,6 +70,9 @@ def _records(value: Any, layout: str) -> Iterator[tuple[Any, str]]:
         index = value["question"]
         for key in index if isinstance(index, dict) else range(len(index)):
             yield {name: column[key] for name, column in value.items()}, layout
+    elif _is_split(value):
+        for values in value["data"]:
+            yield dict(zip(map(str, value["columns"]), values, strict=False)), layout
     elif "qas" in value:
         yield from ((record, "SQuAD") for record in squad.flatten(value))
     elif (key := next((key for key in WRAPPERS if _holds_records(value.get(key))), None)) is not None:
@@ -92,6 +95,13 @@ def _is_by_column(value: dict[str, Any]) -> bool:
     return isinstance(index, list) and all(
         isinstance(c, list) and len(c) == len(index) for c in value.values()
     )
+
+
+def _is_split(value: dict[str, Any]) -> bool:
+    """As pandas' `to_json(orient="split")` gives a table."""
+    if not (isinstance(value.get("columns"), list) and isinstance(value.get("data"), list)):
+        return False
+    return all(isinstance(values, list) for values in value["data"])
 
 
 def _holds_records(value: Any) -> bool:

@@ -2,9 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+from spanloop.core.errors import InputError
+from spanloop.data.limits import MAX_ID
 
 ANSWERED_BY = "answered_by_model"  # The column that marks a model's answers.
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -55,3 +58,33 @@ def as_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return str(value)
+
+
+def checked_text(value: Any, name: str, limit: int) -> str:
+    """Give a cell as a text that is filled and within its limit. Raises InputError."""
+    if not isinstance(value, str):
+        if isinstance(value, list | dict | bytes):
+            raise InputError(f"the {name} is not text")
+        value = "" if value is None else as_text(value)
+    if is_blank(value):
+        raise InputError(f"the {name} is empty")
+    if len(value) > limit:
+        raise InputError(f"the {name} is longer than the limit of {limit:,} characters")
+    refuse_surrogates(value, name)
+    return value
+
+
+def refuse_surrogates(text: str, name: str) -> None:
+    # JSON can spell these, but no database or tokenizer takes them.
+    if not text.isascii() and SURROGATE.search(text):
+        raise InputError(f"the {name} holds half of a character (a lone surrogate), as if it was cut short")
+
+
+def document_name(cells: Mapping[str, Any], keys: Sequence[str] = ("context_id", "title")) -> str | None:
+    """Name a row's document by the first of these cells that can serve as a name."""
+    for key in keys:
+        if key in cells and not isinstance(cells[key], list | dict | bytes):
+            name = as_text(cells[key]).strip()
+            if len(name) <= MAX_ID and "\x00" not in name and not SURROGATE.search(name):
+                return name
+    return None

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from spanloop.core.errors import InputError
@@ -13,7 +14,11 @@ UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u34
 # One character for one, so that offsets hold. Dotted I is the one letter that grows when lowered, and sigma
 # the one that depends on its neighbours. Spreadsheets curl quotes and lengthen dashes as they are typed.
 SAME = str.maketrans("İςΣ‘’“”–—", "iσσ''\"\"--")
+SOFT_HYPHEN = "\xad"
+INVISIBLE = SOFT_HYPHEN + "\u200b\u2060\ufeff"
+HANGUL = re.compile("[\uac00-\ud7af]")
 NOT_FOUND = "the answer is not in its context"
+INSIDE_A_WORD = "the answer is not in its context, except as part of a longer word"
 
 
 class Located(NamedTuple):
@@ -39,6 +44,23 @@ def locate(context: str, text: str | None, start: int | None = None, end: int | 
     return Located((_repair(context, text, start, end),), True)
 
 
+def align(context: str, text: str | None, start: int | None = None, end: int | None = None) -> Located:
+    """Find an answer that was taken from another copy of the text, whose lines break in other places.
+
+    Every occurrence counts, however it is spaced. `start` only picks the nearest. Raises InputError.
+    """
+    if text is None or not text.strip():
+        raise InputError("the answer has no text")
+    spans = _whole(context, _loose_spans(context, text))
+    same_case = [(a, b) for a, b in spans if context[a:b].split() == text.split()]
+    spans = same_case or spans
+    if not spans:
+        return locate(context, text, start, end)
+    if start is not None and start >= 0:
+        spans = [min(spans, key=lambda span: abs(span[0] - start))]
+    return Located(tuple(_trimmed(context, *span) for span in spans), False)
+
+
 def _repair(context: str, text: str, start: int, end: int | None) -> Answer:
     for recounted in _recounted(context, start):
         if context.startswith(text, recounted):
@@ -51,22 +73,29 @@ def _repair(context: str, text: str, start: int, end: int | None) -> Answer:
 
     start += len(text) - len(text.lstrip())
     text = text.strip()
-    spans = _exact_spans(context, text) or _loose_spans(context, text)
+    spans = exact_spans(context, text)
+    if not _whole(context, spans):
+        loose = _loose_spans(context, text)
+        spans += _whole(context, loose)
+        if not spans and len(text.split()) > 1:  # Whoever marked these words may have cut one of them.
+            spans = loose
     if not spans:
         raise InputError(NOT_FOUND)
     return _trimmed(context, *min(spans, key=lambda span: abs(span[0] - start)))
 
 
 def _everywhere(context: str, text: str) -> Located:
-    exact = _exact_spans(context, text)
-    spans = [span for span in exact if _is_whole(context, *span)]
-    if spans:
+    exact = exact_spans(context, text)
+    if spans := _whole(context, exact):
         return Located(tuple(Answer(text, start) for start, _ in spans), False)
     # "ash" means the word "Ash" rather than a part of "washed".
-    loose = _loose_spans(context, text)
-    if not loose and not exact:
-        raise InputError(NOT_FOUND)
-    return Located(tuple(_trimmed(context, *span) for span in loose or exact), bool(loose))
+    if spans := _whole(context, _loose_spans(context, text)):
+        # "A part" means "a part" rather than "apart".
+        same_words = [(a, b) for a, b in spans if len(context[a:b].split()) == len(text.split())]
+        return Located(tuple(_trimmed(context, *span) for span in same_words or spans), True)
+    if starts := [start for start, end in exact if _may_part(context, start) and _may_part(context, end)]:
+        return Located(tuple(Answer(text, start) for start in starts), False)
+    raise InputError(INSIDE_A_WORD if exact else NOT_FOUND)
 
 
 def _recounted(context: str, offset: int) -> Iterator[int]:
@@ -87,7 +116,7 @@ def _code_points(text: str, encoding: str, size: int) -> int:
     return len(text.encode(encoding, "replace")[:size].decode(encoding, "ignore"))
 
 
-def _exact_spans(context: str, text: str) -> list[tuple[int, int]]:
+def exact_spans(context: str, text: str) -> list[tuple[int, int]]:
     # Overlapping occurrences of a long text would take quadratic time to list.
     step = 1 if len(text) < 100 else len(text)
     spans = []
@@ -99,21 +128,29 @@ def _exact_spans(context: str, text: str) -> list[tuple[int, int]]:
 
 
 def _loose_spans(context: str, text: str) -> list[tuple[int, int]]:
-    """Whole words that differ in case, space, quotes or how accents are stored, as retyped text does."""
-    folded, wanted = (
-        unicodedata.normalize("NFD", _lower(" ".join(part.split()))) for part in (context, text)
-    )
-    spans = _exact_spans(folded, wanted)
-    if spans:
-        # For each character of `folded`, where it came from.
-        origin = [
-            index
-            for word in re.finditer(r"\S+", context)
-            for index, character in enumerate(_lower(word[0]) + " ", word.start())
-            for _ in unicodedata.normalize("NFD", character)
-        ]
-        spans = [(origin[a], origin[b - 1] + 1) for a, b in spans if origin[b] != origin[b - 1]]
-    return [span for span in spans if _is_whole(context, *span)]
+    """Find a text that differs in case, space, quotes, ligatures, soft hyphens or how accents are stored."""
+    wanted = _folded(text)
+    found = exact_spans(_folded(context), wanted) if wanted else []
+    if not found:
+        return []
+    # For each character of the folded context, where it came from. The last stands before the first too.
+    origin = [index for index, character in enumerate(context) for _ in _fold(character)] + [-1]
+    return [
+        (origin[start], origin[end - 1] + 1)
+        for start, end in found
+        if origin[start] != origin[start - 1] and origin[end] != origin[end - 1]
+    ]
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFD", "".join(map(_fold, text)))  # It puts a letter's accents in order.
+
+
+@lru_cache(maxsize=1 << 16)
+def _fold(character: str) -> str:
+    if character in INVISIBLE:
+        return ""
+    return _squeezed(unicodedata.normalize("NFKD", character.translate(SAME)))
 
 
 def _lower(text: str) -> str:
@@ -124,15 +161,26 @@ def _squeezed(text: str) -> str:
     return _lower("".join(text.split()))
 
 
-def _is_whole(context: str, start: int, end: int) -> bool:
-    return not any(
-        0 < edge < len(context) and _in_word(context[edge - 1]) and _in_word(context[edge])
-        for edge in (start, end)
-    )
+def _whole(context: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Keep the spans that cut no word."""
+    return [span for span in spans if not (_cuts_word(context, span[0]) or _cuts_word(context, span[1]))]
+
+
+def _cuts_word(context: str, edge: int) -> bool:
+    return 0 < edge < len(context) and _in_word(context[edge - 1]) and _in_word(context[edge])
+
+
+def _may_part(context: str, edge: int) -> bool:
+    """May two words meet here? Units are joined to their numbers, and Korean particles to their nouns."""
+    if not _cuts_word(context, edge):
+        return True
+    before, after = context[edge - 1], context[edge]
+    return before.isdigit() != after.isdigit() or HANGUL.match(after) is not None
 
 
 def _in_word(character: str) -> bool:
-    return unicodedata.category(character)[0] in "LMN" and not UNSPACED.match(character)
+    is_letter = unicodedata.category(character)[0] in "LMN" or character == SOFT_HYPHEN
+    return is_letter and not UNSPACED.match(character)
 
 
 def _trimmed(context: str, start: int, end: int) -> Answer:

@@ -29,6 +29,8 @@ def write(file: TextIO, examples: Iterable[Example], extras: Mapping[str, Mappin
             question["is_impossible"] = not example.answers
         if example.aliases:
             question["aliases"] = example.aliases
+        if example.document:
+            question["context_id"] = example.document
         paragraphs[-1]["qas"].append({**question, **extras.get(example.id, {})})
     document = {"version": "v2.0", "data": [{"title": OUR_TITLE, "paragraphs": paragraphs}]}
     file.write(json.dumps(document, ensure_ascii=False, default=str) + "\n")

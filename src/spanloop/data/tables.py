@@ -90,4 +90,6 @@ def record(example: Example) -> dict[str, Any]:
         cells["answer"] = NO_ANSWER
     if example.aliases:
         cells["aliases"] = json.dumps(example.aliases, ensure_ascii=False)
+    if example.document:
+        cells["context_id"] = example.document
     return cells

@@ -37,10 +37,12 @@ def write_examples(
             with io.TextIOWrapper(file, "utf-8", newline="") as text:
                 (squad.write if extension == ".json" else json_files.write)(text, examples, extras or {})
         else:
-            _write_table(file, extension, tables.build(examples, extras or {}), notes)
+            _write_table(file, extension, tables.build(examples, extras or {}), notes, xlsx.QUESTIONS)
 
 
-def write_records(path: str | os.PathLike[str], records: Iterable[Mapping[str, Any]]) -> None:
+def write_records(
+    path: str | os.PathLike[str], records: Iterable[Mapping[str, Any]], sheet: xlsx.Sheet = xlsx.QUESTIONS
+) -> None:
     """Write any number of rows as JSON Lines or as a table, whole or not at all."""
     extension = _extension(path)
     with whole_file(path) as file:
@@ -56,7 +58,7 @@ def write_records(path: str | os.PathLike[str], records: Iterable[Mapping[str, A
                 for record in records
             )
             spool = Spool(scratch, flat)
-            _write_table(file, extension, (spool.header, spool), ())
+            _write_table(file, extension, (spool.header, spool), (), sheet)
 
 
 @contextmanager
@@ -83,10 +85,12 @@ def _extension(path: str | os.PathLike[str]) -> str:
     return extension
 
 
-def _write_table(file: IO[bytes], extension: str, table: tables.Table, notes: Sequence[str]) -> None:
+def _write_table(
+    file: IO[bytes], extension: str, table: tables.Table, notes: Sequence[str], sheet: xlsx.Sheet
+) -> None:
     if extension == ".xlsx":
         with tempfile.TemporaryFile() as workbook:  # zipfile seeks back, which gzip cannot
-            xlsx.write(workbook, table, notes)
+            xlsx.write(workbook, table, notes, sheet)
             workbook.seek(0)
             shutil.copyfileobj(workbook, file)
     elif extension == ".parquet":

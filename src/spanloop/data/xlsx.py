@@ -3,10 +3,10 @@
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import chain, islice
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from spanloop.core.errors import InputError
 from spanloop.data import streams, tables
@@ -24,7 +24,17 @@ UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 SPELLED = re.compile(r"_x(00[01][0-9A-Fa-f]|005[Ff]|FFF[EF])_")
 MERGE = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 
-WIDTHS = {"id": 14, "question": 45, "context": 100, "answer": 35}
+
+class Sheet(NamedTuple):
+    """How a table is shown."""
+
+    title: str
+    widths: Mapping[str, int]  # Of the columns that need more than the usual.
+    frozen_at: str | None = "A2"  # The first cell that scrolls.
+
+
+QUESTIONS = Sheet("Questions", {"question": 45, "context": 100, "answer": 35})
+INSTRUCTIONS = Sheet("Instructions", {}, None)
 
 
 def rows(path: str, columns: Columns, report: Report) -> Iterator[Row]:
@@ -88,7 +98,7 @@ def _merges(sheet: Any) -> dict[int, list[tuple[int, int]]]:
     return merges
 
 
-def write(file: IO[bytes], table: tables.Table, notes: Sequence[str]) -> None:
+def write(file: IO[bytes], table: tables.Table, notes: Sequence[str], shown_as: Sheet) -> None:
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Alignment
@@ -106,14 +116,14 @@ def write(file: IO[bytes], table: tables.Table, notes: Sequence[str]) -> None:
             made.data_type, made.number_format = "s", "@"
         return made
 
-    sheets: list[tuple[str, Iterable[list[Any]], list[int]]] = [
-        ("Questions", chain([header], body), [WIDTHS.get(name, 14) for name in header])
+    sheets: list[tuple[Sheet, Iterable[list[Any]], list[int]]] = [
+        (shown_as, chain([header], body), [shown_as.widths.get(name, 14) for name in header])
     ]
     if notes:
-        sheets.append(("Instructions", [[piece] for note in notes for piece in _pieces(note)], [110]))
-    for title, content, widths in sheets:
-        sheet = workbook.create_sheet(title)
-        sheet.freeze_panes = "A2" if title == "Questions" else None
+        sheets.append((INSTRUCTIONS, [[piece] for note in notes for piece in _pieces(note)], [110]))
+    for look, content, widths in sheets:
+        sheet = workbook.create_sheet(look.title)
+        sheet.freeze_panes = look.frozen_at
         for index, width in enumerate(widths, 1):
             sheet.column_dimensions[get_column_letter(index)].width = width
         for values in content:

@@ -13,7 +13,7 @@ from spanloop.core.label import Kind, Label, current_labels, labelled, settle
 from spanloop.data import ANSWERED_BY, NO_ANSWER, Report, Row, read_rows, row_answers
 from spanloop.data.cells import as_offset
 from spanloop.data.row import as_text
-from spanloop.data.spans import NOT_FOUND
+from spanloop.data.spans import INSIDE_A_WORD, NOT_FOUND
 from spanloop.labels.file_ids import Asked
 from spanloop.ledger import Transaction, batches, labels, pool
 
@@ -83,7 +83,7 @@ def filled_rows(db: Transaction, rows: Iterable[Row]) -> Iterator[FilledRow | Fa
 
 
 def _with_advice(reason: str, row: Row) -> str:
-    if reason != NOT_FOUND:
+    if reason not in (NOT_FOUND, INSIDE_A_WORD):
         return reason
     if DATE.fullmatch(as_text(row.cells.get("answer")).strip()):
         return f"{reason}; if a spreadsheet made a date of it, format the column as text and paste it again"

@@ -2,12 +2,15 @@
 
 import heapq
 from collections.abc import Iterator
+from pathlib import Path
 
 from spanloop.config import Config, Data
+from spanloop.core.addresses import is_address
 from spanloop.core.errors import InputError
 from spanloop.core.example import Example, digest
 from spanloop.core.phrases import counted
 from spanloop.core.reporting import say
+from spanloop.core.source import Source
 from spanloop.data import ANSWERED_BY, Report, iter_examples
 
 NO_GOLD = (
@@ -21,8 +24,9 @@ def read_data(config: Config, data: Data, tested_on: bool = False) -> Iterator[E
 
     Data that models are `tested_on` must not hold a model's answers.
     """
-    report = Report()
-    examples = iter_examples(config.source(data), report)
+    report, source = Report(), config.source(data)
+    refuse_workspace_among_documents(source, config.folder)
+    examples = iter_examples(source, report)
     if data.limit is not None:
         # By a hash of the id, which gives the same sample under any seed and in any order of rows.
         sample = heapq.nsmallest(data.limit, enumerate(examples), key=lambda row: digest(row[1].id))
@@ -30,11 +34,20 @@ def read_data(config: Config, data: Data, tested_on: bool = False) -> Iterator[E
     yield from examples
     if tested_on and report.model_answers:
         raise InputError(
-            f"{', '.join(data.path)} holds a model's answers (see its column {ANSWERED_BY}), and no model "
+            f"{data} holds a model's answers (see its column {ANSWERED_BY}), and no model "
             "can be tested on those. Give answers that people wrote."
         )
     for note in report.notes():
-        say(f"{', '.join(data.path)}: {note}")
+        say(f"{data}: {note}")
+
+
+def refuse_workspace_among_documents(source: Source, workspace: Path) -> None:
+    """Raise if the campaign's own files would be taken for documents, and for new ones on every run."""
+    for path in source.paths if source.questions is not None else ():
+        if not is_address(path) and workspace.resolve().is_relative_to(Path(path).resolve()):
+            raise InputError(
+                f"{path} holds the campaign itself. Keep the documents in a folder of their own."
+            )
 
 
 def read_pool(config: Config) -> Iterator[Example]:
@@ -68,13 +81,13 @@ def refuse_empty(sets: dict[str, list[Example]]) -> None:
 
 
 def _read_labelled(config: Config, data: Data, name: str) -> list[Example]:
-    examples, files = list(read_data(config, data, tested_on=True)), ", ".join(data.path)
+    examples = list(read_data(config, data, tested_on=True))
     unlabelled = [example for example in examples if example.answers is None]
     if unlabelled and data.on_invalid == "refuse":
         raise InputError(
-            f"The set {name} ({files}) has {counted(len(unlabelled), 'unlabelled question')}, such as "
+            f"The set {name} ({data}) has {counted(len(unlabelled), 'unlabelled question')}, such as "
             f"{unlabelled[0].id!r}. Give them answers, or leave them out with `on_invalid: skip`."
         )
     if unlabelled:
-        say(f"{files}: Left out {counted(len(unlabelled), 'unlabelled question')}.")
+        say(f"{data}: Left out {counted(len(unlabelled), 'unlabelled question')}.")
     return [example for example in examples if example.answers is not None]

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import IO
+from typing import IO, Any
 
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.decision import decide
@@ -30,6 +30,7 @@ from spanloop.steps.held_out import hold_test_data
 from spanloop.steps.pool_update import PoolUpdate
 
 CHUNK = 5000  # Questions in one transaction: people's labels wait while it lasts.
+CHUNK_TEXT = 25_000_000  # Characters in their contexts, which may be whole documents.
 WHY_LEFT_OUT = {
     "unlabelled": "without an answer, which the oracle could not give",
     "forgotten": "that `forget` has erased",
@@ -41,6 +42,9 @@ WHY_LEFT_OUT = {
 
 def take_in_files(campaign: OpenCampaign) -> None:
     config, key = campaign.config, files_key(campaign.config)
+    # A query reads one state of its database, which may change all the time. The next run takes the rest.
+    has_query = any(source.query for source in config.sources)
+    key_of_files = files_key(config, queries=False) if has_query else key
     with campaign.ledger.read() as db:
         forgotten = Forgotten(db)
     sets = read_given_sets(config)
@@ -52,7 +56,7 @@ def take_in_files(campaign: OpenCampaign) -> None:
     # The pool may not fit in memory, and must be read to its end before the first row is written.
     with tempfile.TemporaryFile(dir=config.folder if config.folder.is_dir() else None) as spool:
         size, left_out = _spool_pool(config, forgotten, spool)
-        if files_key(config) != key:
+        if files_key(config, queries=False) != key_of_files:
             raise InputError("A data file changed while it was read. Run again once it is written whole.")
         _begin(campaign)
         update = PoolUpdate(campaign.ledger)
@@ -93,18 +97,26 @@ def _spool_pool(config: Config, forgotten: Forgotten, spool: IO[bytes]) -> tuple
 
     distinct, size = first_copies(askable()), 0
     with progress_bar("Reading the pool"):
-        while chunk := list(islice(distinct, CHUNK)):
-            texts: dict[str, str] = {}  # Pickle writes an object once, however often it is named.
-            rows = [
-                (e.id, e.question, texts.setdefault(e.context, e.context), e.answers, e.aliases, e.columns)
-                for e in chunk
-            ]
+        while rows := _next_rows(distinct):
             pickle.dump(rows, spool)
-            size += len(chunk)
+            size += len(rows)
     if not size and not counts["forgotten"]:
         raise InputError(NO_GOLD)
     counts["repeated"] = counts.pop("askable", 0) - size
     return size, counts
+
+
+def _next_rows(examples: Iterator[Example]) -> list[tuple[Any, ...]]:
+    """Take a chunk of examples apart into their fields."""
+    rows, characters = [], 0
+    texts: dict[str, str] = {}  # Pickle writes an object once, however often it is named.
+    for e in islice(examples, CHUNK):
+        characters += 0 if e.context in texts else len(e.context)
+        context = texts.setdefault(e.context, e.context)
+        rows.append((e.id, e.question, context, e.answers, e.aliases, e.columns, e.document))
+        if characters >= CHUNK_TEXT:
+            break
+    return rows
 
 
 def _unspool(spool: IO[bytes]) -> Iterator[list[Example]]:
