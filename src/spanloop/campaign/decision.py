@@ -175,7 +175,7 @@ def _larger_test_set(state: State) -> str:
     effect = "would narrow that by three tenths, on a new curve."
     if test_set.is_from_files:
         return f"{offer} in the test file {effect}"
-    if state.config.holdout.by == "context":  # The test set may take a fifth of the passages.
+    if state.config.holdout.unit == "context":  # The test set may take a fifth of the passages.
         passages = state.facts.pool_passages or 1
         spare = passages // 5 - len({ask.passage for ask in state.labels.asks if ask.held})
         available = spare * state.pool.free // passages

@@ -163,7 +163,7 @@ def refit_fingerprints(state: State) -> dict[str, str]:
     """Digest all that decides which labels a refit learns from."""
     versions = {name: one.version for name, one in state.curve.sets.items()}
     training = rounds.basis([label.id for gold in refit_training_labels(state) for label in gold])
-    return versions | {"holdout.by": state.config.holdout.by, "training.labels": training}
+    return versions | {"holdout.by": state.config.holdout.key, "training.labels": training}
 
 
 def refit_training_labels(state: State) -> list[tuple[Label, ...]]:

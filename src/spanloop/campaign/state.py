@@ -8,6 +8,7 @@ from spanloop.campaign.batch_size import GROWTH
 from spanloop.campaign.budget import Budget
 from spanloop.campaign.curve import CurveState, read_curve
 from spanloop.campaign.evaluation_sets import evaluation_sets
+from spanloop.campaign.holdout import takes_documents
 from spanloop.campaign.labels import LabelState, is_done
 from spanloop.campaign.pool import PoolState, read_pool
 from spanloop.campaign.spending import Spending
@@ -46,7 +47,8 @@ class State:
         """A digest of all that decides which questions of the pool are test data."""
         versions = [(name, test_set.version) for name, test_set in self.curve.sets.items()]
         test_batches = [batch.id for batch in self.labels.batches if batch.role != "train"]
-        return digest(self.facts.files, self.config.holdout.by, versions, test_batches)
+        whole = [batch.id for batch in self.labels.batches if takes_documents(self.config.holdout, batch)]
+        return digest(self.facts.files, self.config.holdout.key, versions, test_batches, *whole)
 
     @property
     def split_is_stale(self) -> bool:

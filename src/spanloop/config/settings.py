@@ -8,7 +8,14 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
 
 from spanloop.config.data import Data
 from spanloop.config.section import (
@@ -37,9 +44,41 @@ DEFAULT_MODEL = "deepset/roberta-base-squad2"
 MAX_HOLDOUT = 500
 
 
+class ByColumn(Section):
+    column: str
+
+
 class Holdout(Section):
-    by: Annotated[Literal["context", "question"], AnyCase] = "context"
+    # auto: by document where the pool has enough of them, and else by context.
+    by: Annotated[Literal["auto", "document", "context", "question"], AnyCase] | ByColumn = "auto"
     size: Count | None = None
+
+    @field_validator("by", mode="wrap")
+    @classmethod
+    def _one_message(cls, value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return validate(value)
+        except ValidationError:
+            raise ValueError("must be auto, document, context, question or {column: NAME}") from None
+
+    @property
+    def unit(self) -> Literal["context", "question"]:
+        """What a test question takes out of training at the least."""
+        return "question" if self.by == "question" else "context"
+
+    @property
+    def column(self) -> str | None:
+        return self.by.column if isinstance(self.by, ByColumn) else None
+
+    @property
+    def names_documents(self) -> bool:
+        """Has the user asked for whole documents to be held out?"""
+        return self.by == "document" or self.column is not None
+
+    @property
+    def key(self) -> str:
+        """Stands for `by` in digests. What `auto` has chosen is recorded with each test batch."""
+        return "context" if self.by == "auto" else str(self.by)
 
     def default_size(self, pool_size: int) -> int:
         """The test questions to hold out of a pool where `size` is not set and the budget allows."""
@@ -78,6 +117,7 @@ class Sampling(Section):
     per_context: Count | None = None
     max_contexts: Count | None = None
     candidates: Count | Literal["all"] | None = None
+    together: bool | None = None  # Ask a passage's questions together. None: where that saves people reading.
 
     @field_validator("batch", mode="before")
     @classmethod

@@ -11,6 +11,7 @@ from spanloop.core.words import words
 from spanloop.learner.copies import FEW, CopyFinder
 
 HoldoutBy = Literal["context", "question"]
+FEWEST_PASSAGES = 20  # That a test set is spread over, where there are so many.
 
 
 def first_copies(examples: Iterable[Example]) -> Iterator[Example]:
@@ -67,19 +68,24 @@ def draw_holdout(
     size: int,
     asked: Collection[int] = (),
     held: Collection[int] = (),
+    together: int = 1,
 ) -> list[int]:
     """Draw up to `size` test questions from the free ones. By context, they take a fifth of all at most.
 
     `asked` are the passages of the questions asked so far, and `held` those of them that are test data.
+    Documents may stand in the place of passages. So many questions of one are taken `together`, if that
+    leaves enough of them.
     """
     if by == "question":
         return draw_questions(ids, size)
     asked_passages = np.array(list(asked), dtype=np.int64)
     allowed = max(len(np.union1d(passages, asked_passages)) // 5 - len(held), 0)
-    distinct = np.random.default_rng(0).permutation(np.unique(passages))
+    distinct, counts = np.unique(passages, return_counts=True)
+    order = np.random.default_rng(0).permutation(len(distinct))
     # Holding out an asked passage would take its training labels away, so those come last.
-    distinct = distinct[np.argsort(np.isin(distinct, asked_passages), kind="stable")]
-    return _spread(ids, passages, distinct[: min(size, allowed)], size)
+    order = order[np.argsort(np.isin(distinct[order], asked_passages), kind="stable")]
+    enough = int(np.searchsorted(np.cumsum(counts[order].clip(max=together)), size)) + 1
+    return _spread(ids, passages, distinct[order[: min(max(enough, FEWEST_PASSAGES), size, allowed)]], size)
 
 
 def draw_questions(ids: np.ndarray, size: int) -> list[int]:

@@ -137,7 +137,8 @@ def _blank(db: Transaction, question_id: int) -> None:
     db.execute(delete(gold).where(gold.c.question_id == question_id))
     db.execute(delete(surplus).where(surplus.c.question_id == question_id))
     pool.release_names(db, [question_id])
-    nothing = {"text": "", "user_columns": None, "context_id": context_table.store(db, [""])[""]}
+    nothing: dict[str, object] = {"text": "", "user_columns": None, "document": None}
+    nothing |= {"context_id": context_table.store(db, [""])[""]}
     db.execute(update(questions).where(questions.c.id == question_id).values(nothing))
 
 

@@ -30,6 +30,7 @@ def replace_all(db: Transaction, sets: Mapping[str, Sequence[Example]], keep_for
                 "answers": answers_to_json(example.answers),
                 "aliases": list(example.aliases),
                 "user_columns": example.columns,
+                "document": example.document,
             }
             for example in examples
         ]
@@ -66,6 +67,7 @@ def examples(db: Transaction, name: str) -> list[Example]:
             answers_from_json(row.answers),
             tuple(row.aliases),
             row.user_columns,
+            row.document,
         )
         for row in db.execute(select(test_questions).where(*ours).order_by(test_questions.c.id))
     ]

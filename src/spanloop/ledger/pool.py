@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from sqlalchemy import Text, bindparam, cast, delete, func, insert, select, update
 
+from spanloop.core.columns import cell_named
 from spanloop.core.example import Example, Question, digest, passage_key, question_key, short_hash
 from spanloop.ledger import contexts as context_table
 from spanloop.ledger.database import Transaction
@@ -38,7 +39,7 @@ Whereabouts = Literal["free", "asked", "held", "gone", "erased"]
 
 def version(example: Example) -> int:
     answers = None if example.answers is None else answers_to_json(example.answers)
-    own = [example.columns] if example.columns else []
+    own = filter(None, (example.columns, example.document))
     return short_hash(example.question, _context_digest(example.context), answers, example.aliases, *own)
 
 
@@ -175,6 +176,15 @@ def user_columns(db: Transaction, ids: Iterable[int]) -> dict[int, dict[str, Any
     return {row[0]: row[1] for row in rows}
 
 
+def documents(db: Transaction, column: str | None = None) -> Iterator[tuple[int, str]]:
+    """Stream the id and the document of each question that has one. A user's `column` may name documents."""
+    source = questions.c.document if column is None else questions.c.user_columns
+    query = select(questions.c.id, source).where(questions.c.campaign == db.campaign, source.is_not(None))
+    for question_id, value in db.execute(query.order_by(questions.c.id)):
+        if name := value if column is None else cell_named(value, column):
+            yield question_id, name
+
+
 def find(db: Transaction, name: str) -> int | None:
     """The ledger's id of the question that the user's files call `name`."""
     query = select(questions.c.id).where(questions.c.campaign == db.campaign, questions.c.name == name)
@@ -285,6 +295,7 @@ def _texts(db: Transaction, examples: Sequence[Example]) -> list[dict[str, Any]]
             "key": question_key(example),
             "passage": passage_key(example.context),
             "user_columns": example.columns,
+            "document": example.document,
         }
         for example in examples
     ]

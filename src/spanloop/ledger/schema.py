@@ -65,6 +65,7 @@ questions = _table(
     _required("asked", Boolean),
     _required("held", Boolean),  # Test data, or on a test passage.
     Column("user_columns", JSON(none_as_null=True)),  # The user's own.
+    Column("document", Text),  # Its name, where the files give one.
     Column("from_feedback", Boolean),  # It is in no file of the pool, and stays all the same.
     UniqueConstraint("campaign", "name"),
     Index(None, "campaign", "asked", "held", "id", "passage"),
@@ -91,6 +92,7 @@ test_questions = _table(
     _required("answers", JSON),
     _required("aliases", JSON),
     Column("user_columns", JSON(none_as_null=True)),
+    Column("document", Text),
 )
 
 # Hashes of erased questions, so that the files cannot bring them back.

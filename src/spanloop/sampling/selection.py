@@ -45,10 +45,12 @@ def select(
     per_context: int | None = None,
     max_contexts: int | None = None,
     candidates: int | Literal["all"] | None = None,
+    together: int = 1,
 ) -> list[Pick]:
     """Pick up to `size` questions, the most informative first. None at all: nothing can be asked any more.
 
-    Without `predict`, a strategy that needs a model picks what `random` would.
+    Without `predict`, a strategy that needs a model picks what `random` would. A pick brings further
+    questions of its context along, up to so many `together`.
     """
     limit = len(pool.keys) if candidates == "all" else max(size, candidates or CANDIDATES_PER_PICK * size)
 
@@ -59,7 +61,7 @@ def select(
         if max_contexts is not None:
             allowed = open_contexts(pool, max_contexts, per_context, contexts_rng)
             waiting = waiting[np.isin(pool.contexts[waiting], allowed)]
-        batch = _Batch(pool, size, per_context or math.inf)
+        batch = _Batch(pool, size, per_context or math.inf, together, order_rng)
         for _ in range(MAX_DRAWS):
             if not batch.missing:
                 break
@@ -99,10 +101,13 @@ def _no_model(questions: Sequence[Question]) -> list[Prediction]:
 
 
 class _Batch:
-    def __init__(self, pool: Pool, size: int, per_context: float) -> None:
+    def __init__(
+        self, pool: Pool, size: int, per_context: float, together: int, rng: np.random.Generator
+    ) -> None:
         self.picks: list[Pick] = []
         self.asked = Counter(pool.asked)
         self._pool, self._size, self._per_context = pool, size, per_context
+        self._together, self._rng = together, rng
         self._wordings: dict[int, list[frozenset[str]]] = defaultdict(list)
 
     @property
@@ -122,14 +127,31 @@ class _Batch:
 
     def take(self, candidates: Candidates, scores: np.ndarray, strategy: str) -> None:
         for place, question in self._best_first(candidates, scores):
-            context, words = int(candidates.contexts[place]), content_words(question.question)
-            repeats = any(near_duplicates(words, other) for other in self._wordings[context])
-            if self.asked[context] < self._per_context and not repeats:
-                self.picks.append(Pick(int(candidates.keys[place]), float(scores[place]), strategy))
-                self.asked[context] += 1
-                self._wordings[context].append(words)
-                if not self.missing:
-                    return
+            context, score = int(candidates.contexts[place]), float(scores[place])
+            if self._add(Pick(int(candidates.keys[place]), score, strategy), context, question):
+                self._add_companions(context, score, strategy)
+            if not self.missing:
+                return
+
+    def _add(self, pick: Pick, context: int, question: Question) -> bool:
+        words = content_words(question.question)
+        repeats = any(near_duplicates(words, other) for other in self._wordings[context])
+        if repeats or self.asked[context] >= self._per_context:
+            return False
+        self.picks.append(pick)
+        self.asked[context] += 1
+        self._wordings[context].append(words)
+        return True
+
+    def _add_companions(self, context: int, score: float, strategy: str) -> None:
+        """Take more of a picked question's context. They share its score, and so its place in the queue."""
+        if self._together == 1:
+            return
+        keys = self._pool.keys[self._pool.contexts == context]
+        unpicked = keys[~np.isin(keys, [pick.key for pick in self.picks])]
+        drawn = self._rng.permutation(unpicked)[: min(self._together - 1, self.missing)].tolist()
+        for key, question in zip(drawn, self._pool.fetch(drawn), strict=True):
+            self._add(Pick(key, score, strategy), context, question)
 
     def _best_first(self, candidates: Candidates, scores: np.ndarray) -> Iterator[tuple[int, Question]]:
         """Texts come a page at a time, since the candidates may be the whole pool."""

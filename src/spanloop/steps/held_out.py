@@ -4,11 +4,13 @@ from functools import partial
 
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.evaluation_sets import held_out
+from spanloop.campaign.holdout import takes_documents
 from spanloop.campaign.state import State, read_state
 from spanloop.core.example import TEST, Example
 from spanloop.core.label import labelled
 from spanloop.core.phrases import counted
 from spanloop.core.reporting import say
+from spanloop.learner.documents import Documents, document_of
 from spanloop.learner.split import overlapping_test_data
 from spanloop.ledger import Transaction, facts, given_sets, pool
 from spanloop.ledger.batches import ProbeDetails
@@ -17,7 +19,7 @@ from spanloop.ledger.facts import Facts
 
 def hold_test_data(campaign: OpenCampaign) -> None:
     """Mark in the pool all that must not be trained on, if the pool or a test set has changed."""
-    by = campaign.config.holdout.by
+    by = campaign.config.holdout.unit
     with campaign.ledger.read() as db:  # People's labels need not wait while the whole pool is read.
         state = read_state(db, campaign.config)
         if not state.split_is_stale:
@@ -30,7 +32,8 @@ def hold_test_data(campaign: OpenCampaign) -> None:
             partial(pool.on_passages, db),
             list(questions_only.values()),
         )
-        held |= bought.keys() | questions_only.keys()
+        of_documents = _of_test_documents(db, state) - held
+        held |= bought.keys() | questions_only.keys() | of_documents
         held_before, passages = pool.held(db), pool.count_passages(db)
     with campaign.ledger.write() as db:
         pool.set_held(db, list(held - held_before), True)
@@ -43,6 +46,8 @@ def hold_test_data(campaign: OpenCampaign) -> None:
 
     if held != held_before and left_out:
         shared = "whose context, or a near copy of it, is or was" if by == "context" else "that are or were"
+        if of_documents:
+            shared = "whose document, or a near copy of whose context, is or was"
         say(f"Left out {counted(left_out, 'pool question')} {shared} in a test set.")
     if released := held_before - held:
         say(f"{counted(len(released), 'question')} may be trained on again, as no test set overlaps them.")
@@ -55,9 +60,23 @@ def overlapping_file_sets(db: Transaction, state: State) -> set[int]:
     tests = _given_test_data(db, state)
     if not tests:
         return set()
-    return overlapping_test_data(
-        state.config.holdout.by, tests, pool.passages(db), partial(pool.on_passages, db)
-    )
+    by = state.config.holdout.unit
+    overlapping = overlapping_test_data(by, tests, pool.passages(db), partial(pool.on_passages, db))
+    return overlapping | _of_test_documents(db, state, bought=False)
+
+
+def _of_test_documents(db: Transaction, state: State, bought: bool = True) -> set[int]:
+    """Find the pool's questions whose documents are held out whole.
+
+    Two files may number their documents alike, so a test file's names count only where the user says so.
+    """
+    holdout, sets = state.config.holdout, held_out(state.labels.batches, test_file=TEST in state.facts.sets)
+    whole = {one.id for of_set in sets.values() for one in of_set if bought and takes_documents(holdout, one)}
+    names = [document_of(e, holdout) for e in _given_test_data(db, state)] if holdout.names_documents else []
+    if not whole and not names:
+        return set()
+    tested = (ask.question_id for ask in state.labels.asks if ask.batch_id in whole)
+    return Documents(pool.documents(db, holdout.column)).questions_with(tested, names)
 
 
 def _given_test_data(db: Transaction, state: State) -> list[Example]:

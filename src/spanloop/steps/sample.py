@@ -4,33 +4,25 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import replace
 from functools import cache, partial
-
-import numpy as np
 
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.decision import decide
-from spanloop.campaign.holdout import holdout_asked
 from spanloop.campaign.next_step import Purchase
 from spanloop.campaign.pool import sampling_key
 from spanloop.campaign.state import State
-from spanloop.core.errors import InputError
-from spanloop.core.example import TEST, Question
-from spanloop.core.phrases import counted
+from spanloop.core.example import Question
 from spanloop.core.prediction import Prediction
-from spanloop.core.reporting import say
 from spanloop.learner.specs import step_seed
-from spanloop.learner.split import draw_holdout, draw_probe, draw_questions
-from spanloop.ledger import batches, facts, pool
-from spanloop.ledger.batches import Details, HoldoutDetails, ProbeDetails, Request, TrainingDetails
+from spanloop.ledger import facts, pool
+from spanloop.ledger.batches import Request, TrainingDetails
 from spanloop.ledger.facts import Facts
 from spanloop.ledger.rounds import Round
 from spanloop.sampling import Pick, Pool, Predict, select, strategy_name
 from spanloop.steps import assistant, models
-from spanloop.steps.held_out import hold_test_data
+from spanloop.steps.batches import open_batch, questions_together
+from spanloop.steps.test_batches import open_probe, open_test_batch
 
-F1_SPREAD = 42  # The standard deviation of single questions' F1, for a model that scores 50 to 75.
 UNRANKED = ("random", "context")  # Their scores say nothing about a question.
 
 # Makes a round's model ready to score candidates.
@@ -60,64 +52,6 @@ def sample_batch(campaign: OpenCampaign, purchase: Purchase, ranker: Ranker = ra
         # Made ready on first use, so that a strategy that asks no model loads none.
         ready = cache(lambda: stack.enter_context(ranker(campaign, latest)))
         return open_training_batch(campaign, state, purchase.questions, lambda questions: ready()(questions))
-
-
-def open_test_batch(campaign: OpenCampaign, state: State, size: int) -> int:
-    asks, test_set = state.labels.asks, state.curve.sets.get(TEST)
-    with campaign.ledger.read() as db:
-        ids, passages = pool.free(db, of_people=campaign.config.labels.asks_people)
-    # An earlier test set whose labels are all gone takes no share of the contexts.
-    held = {ask.passage for ask in asks if ask.held} if test_set else set()
-    chosen = draw_holdout(
-        campaign.config.holdout.by, ids, passages, size, {ask.passage for ask in asks}, held
-    )
-    if chosen and not state.labels.training and state.budget.affordable(len(chosen) + 1) <= len(chosen):
-        or_overlap = " or labels.overlap" if campaign.config.labels.overlap else ""
-        raise InputError(
-            f"The test set would take all of the budget, and no model could be trained. "
-            f"Raise stop.{state.budget.room.limit}, or lower holdout.size{or_overlap}."
-        )
-    if chosen:
-        price = state.budget.quote(len(chosen))
-        error = 1.96 * F1_SPREAD / (len(chosen) + (test_set.size if test_set else 0)) ** 0.5
-        say(
-            f"The test set is labelled first: {counted(len(chosen), 'question')} ({price}). "
-            f"It will measure F1 to about ± {error:.0f} points."
-        )
-    elif test_set:
-        say("The test set cannot grow: it may take at most a fifth of the contexts.")
-    else:
-        raise InputError(
-            "No test set can be held out of this pool: it needs unasked questions on at least five contexts. "
-            "Give a labelled `test` file, or set `holdout: {by: question}`."
-        )
-    details = HoldoutDetails(size + holdout_asked(state.labels) if test_set else size)
-    return _open(campaign, state, [Request(i) for i in chosen], details, Facts())
-
-
-def open_probe(campaign: OpenCampaign, state: State, size: int) -> int:
-    arrivals = state.facts.rest
-    assert arrivals
-    with campaign.ledger.read() as db:
-        ids, passages = pool.free(db, after=arrivals.examined)
-    unknown = ~np.isin(passages, [ask.passage for ask in state.labels.asks])
-    known_passages = bool(unknown.sum() < size)
-    if known_passages or campaign.config.holdout.by == "question":
-        chosen = draw_questions(ids, size)
-    else:
-        chosen = draw_probe(ids[unknown], passages[unknown], size)
-    say(
-        f"The pool has {counted(len(ids), 'new question')}. Checking the champion on {len(chosen):,} of them "
-        f"({state.budget.quote(len(chosen))})."
-    )
-    details = ProbeDetails(
-        set=f"new-{len(state.labels.probes) + 1}",
-        after=arrivals.examined,
-        labels=len(state.labels.training),
-        known_passages=known_passages,
-    )
-    examined = Facts(rest=replace(arrivals, examined=int(ids.max())))
-    return _open(campaign, state, [Request(i) for i in chosen], details, examined)
 
 
 def open_training_batch(
@@ -158,7 +92,7 @@ def open_training_batch(
         for pick, question in zip(picks, questions, strict=True)
     ]
     details = TrainingDetails(picks[0].strategy, seconds=time.monotonic() - began)
-    return _open(campaign, state, requests, details, Facts(rest=None))
+    return open_batch(campaign, state, requests, details, Facts(rest=None))
 
 
 def _choose(campaign: OpenCampaign, state: State, size: int, predict: Predict | None) -> list[Pick]:
@@ -178,6 +112,7 @@ def _choose(campaign: OpenCampaign, state: State, size: int, predict: Predict | 
             per_context=sampling.per_context,
             max_contexts=sampling.max_contexts,
             candidates=sampling.candidates,
+            together=questions_together(campaign, ids),
         )
         if picks:
             break
@@ -197,17 +132,3 @@ def _reopened_after(state: State) -> int:
 def _fetch(campaign: OpenCampaign, ids: Sequence[int]) -> list[Question]:
     with campaign.ledger.read() as db:
         return list(pool.fetch(db, ids).values())
-
-
-def _open(
-    campaign: OpenCampaign, state: State, requests: list[Request], details: Details, news: Facts
-) -> int:
-    """Commit a batch with the facts that it changes. A random share of it goes to two people."""
-    rng = np.random.default_rng(len(state.labels.asks))
-    for i in rng.permutation(len(requests))[: campaign.config.labels.second_opinions(len(requests))]:
-        requests[i] = replace(requests[i], wanted=2)
-    with campaign.ledger.write() as db:
-        batch_id = batches.open_batch(db, state.curve.next_number, requests, details)
-        facts.update(db, news)
-    hold_test_data(campaign)
-    return batch_id

@@ -1,4 +1,4 @@
-"""Add an assistant's answers, and the machine labels that a round or a student learned from."""
+"""Add the names of documents, an assistant's answers, and the machine labels that a model learned from."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -6,8 +6,14 @@ from alembic import op
 revision = "0004"
 down_revision = "0003"
 
+facts = sa.table("facts", sa.column("name"), sa.column("value", sa.JSON))
+
 
 def upgrade() -> None:
+    op.add_column("questions", sa.Column("document", sa.Text()))
+    op.add_column("test_questions", sa.Column("document", sa.Text()))
+    # The next run reads the files again, for those names.
+    op.get_bind().execute(sa.update(facts).where(facts.c.name == "files").values(value="unfinished"))
     op.add_column("rounds", sa.Column("machine_labels", sa.JSON, nullable=False, server_default="[]"))
     op.create_table(
         "machine_answers",
