@@ -8,6 +8,8 @@ from uuid import uuid4
 from invented import open_next_batch
 
 from spanloop.labels.cards import Submission
+from spanloop.labels.queue import Queue
+from spanloop.ledger import doubts, rounds
 from spanloop.steps.prepare import take_in
 
 
@@ -33,6 +35,23 @@ def label_all(queue, annotator, **changes):
         showing = turn.cards[1].id if turn.cards[1:] else None
         turn = queue.submit(annotator, said(turn.cards[0], **changes), showing)
     return cards
+
+
+def answer_as(project, **spans):
+    """Have each of these people answer all that is open with their span."""
+    with project.open() as campaign:
+        for annotator, span in spans.items():
+            label_all(Queue(campaign), annotator, span=span)
+
+
+def doubt_all(project, span):
+    """Store an audit whose model has answered every labelled question with this span."""
+    found = [
+        doubts.Doubt(question_id, rounds.basis([label.id for label in gold]), 0.9, *span)
+        for question_id, gold in project.state().labels.training.items()
+    ]
+    with project.open() as campaign, campaign.ledger.write() as db:
+        doubts.replace_all(db, found)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from queues import label_all, open_batch, said
 
+from spanloop import Campaign
 from spanloop.core.errors import InputError, SpanloopError
 from spanloop.core.prediction import Span
 from spanloop.labels import cards, review
@@ -100,12 +101,47 @@ def test_a_repeated_submit_is_one_label_even_after_its_undo(unstarted, queue):
     assert [label.kind for label in unstarted.state().labels.history] == ["answer", "undo"]
 
 
-@pytest.mark.parametrize("kind", ["skip", "flag"])
-def test_skipped_and_flagged_questions_are_not_asked_again(unstarted, queue, kind):
+def test_flagged_questions_are_not_asked_again(unstarted, queue):
     open_batch(unstarted, labels={"overlap": 1})
-    label_all(queue, "ana", kind=kind)
+    label_all(queue, "ana", kind="flag")
     assert not queue.take("ben").cards
     assert not unstarted.state().labels.training
+
+
+def test_a_skipped_question_goes_to_one_other_person_but_the_batch_does_not_wait(unstarted, queue):
+    open_batch(unstarted, sampling={"batch": 2})
+    one, two = label_all(queue, "ana", kind="skip")
+    assert queue.take("ana").completes
+    assert queue.take("ben").cards == [one, two]
+    assert queue.take("cy").cards == [two]
+    assert not queue.take("dee").cards
+    queue.submit("ben", said(one))
+    queue.submit("cy", said(two, kind="skip"))
+    assert not queue.take("dee").cards
+    assert list(unstarted.state().labels.training) == [one.id]
+
+
+def test_a_skip_in_a_file_is_final_and_a_skipped_question_needs_a_budget(unstarted, queue):
+    open_batch(unstarted, sampling={"batch": 3})
+    campaign = Campaign(unstarted.file)
+    campaign.submit({campaign.pending()[0].id: "[skip]"}, "ana")
+    skipped = first(queue, "ana")
+    queue.submit("ana", said(skipped, kind="skip"))
+    label_all(queue, "ana")
+    assert queue.take("ben").cards == [skipped]
+    unstarted.set(stop={"max_labels": 1})
+    assert not queue.take("cy").cards
+
+
+def test_names_that_differ_in_case_are_one_person_before_their_first_label(unstarted, queue):
+    open_batch(unstarted, sampling={"batch": 1}, labels={"overlap": 1})
+    card = first(queue, "Zoe")
+    assert first(queue, "zoe") == card == first(queue, "Ben")
+    queue.submit("zoe", said(card))
+    queue.submit("ZOE", said(card, span=(0, 9)))
+    state = unstarted.state()
+    assert ({label.annotator for label in state.labels.history}, state.budget.spent.labels) == ({"Zoe"}, 1)
+    assert queue.undo("zoe", card.id).cards == [card]
 
 
 def test_two_people_answer_and_a_third_decides_without_seeing_their_answers(unstarted, queue):
@@ -182,6 +218,7 @@ def test_questions_on_screens_count_against_the_budget(unstarted, queue):
     open_batch(unstarted)
     unstarted.set(stop={"max_labels": 2})
     assert [bool(queue.take(name).cards) for name in ("ana", "ben", "cy")] == [True, True, False]
+    assert queue.take("cy").idle.title == "The budget is nearly spent"
 
 
 def test_edits_of_the_campaign_file_are_noticed_and_faulty_ones_change_nothing(unstarted, queue, capsys):
@@ -269,7 +306,9 @@ def test_whatever_people_do_no_question_is_overleased_and_the_cost_is_kept_exact
             live, kept = leases.live(db), gate.budget(db)
         state = queue.campaign.state()
         holders = Counter(lease.question_id for lease in live)
-        assert all(holders[card.id] <= state.labels.outcomes[card.id].needs for card in turn.cards)
+        for card in turn.cards:
+            is_skipped = [label.kind for label in state.labels.current.get(card.id, [])] == ["skip"]
+            assert holders[card.id] <= (1 if is_skipped else state.labels.outcomes[card.id].needs)
         assert not {card.id for card in turn.cards} & set(answered[name])
         spent = state.spending.so_far
         assert (kept.spent.labels, kept.spent.total) == (spent.labels, pytest.approx(spent.total, abs=1e-4))

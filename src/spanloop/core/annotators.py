@@ -1,6 +1,7 @@
 """Annotators' names."""
 
 import unicodedata
+from collections.abc import Iterable
 
 from spanloop.core.errors import InputError
 from spanloop.core.label import EXISTING, ORACLE
@@ -16,3 +17,21 @@ def annotator_name(typed: str) -> str:
     if name.casefold() in (ORACLE, EXISTING):
         raise InputError(f"spanloop uses the annotator's name {name!r} itself")
     return name
+
+
+def person(name: str) -> str:
+    """Give the key of a name's person. Names that differ only in letter case are one person."""
+    return name.casefold()
+
+
+class Spellings:
+    """Gives each person one name: the spelling that came first."""
+
+    def __init__(self, known: Iterable[str]) -> None:
+        self._first: dict[str, str] = {}
+        for name in known:
+            self.of(name)
+
+    def of(self, name: str) -> str:
+        """Look a name up. One that is new becomes the person's spelling."""
+        return self._first.setdefault(person(name), name)

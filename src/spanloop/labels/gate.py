@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from spanloop.campaign.accounts import read_labels, read_spending
 from spanloop.campaign.budget import Budget
 from spanloop.campaign.spending import ITEMS, Cost, Spending, is_new_label
-from spanloop.campaign.state import read_state
 from spanloop.config import Config
 from spanloop.core.label import Entry
 from spanloop.ledger import Transaction, changes, forgetting, labels, prices, surplus
@@ -67,9 +67,8 @@ class Gate:
         """Update a tally. Questions are priced one by one, so only those with new labels are read."""
         stamp = changes.cost_stamp(db)
         if before is None or before.stamp != stamp:
-            state = read_state(db, self._config)
-            seen = max((label.id for label in state.labels.history), default=0)
-            return _Tally(stamp, state.spending, state.spending.so_far, seen)
+            spending = read_spending(db, self._config, read_labels(db))
+            return _Tally(stamp, spending, spending.so_far, labels.newest_id(db))
         changed, seen = changes.labelled_since(db, before.seen)
         if seen == before.seen:
             return before

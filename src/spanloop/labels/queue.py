@@ -12,13 +12,14 @@ from spanloop.config import load_config
 from spanloop.core.errors import InputError, SpanloopError
 from spanloop.core.label import current_labels
 from spanloop.core.reporting import warn
-from spanloop.labels import cards, review
+from spanloop.labels import cards, decisions, review
 from spanloop.labels.cards import Card, Submission
 from spanloop.labels.gate import Gate
-from spanloop.labels.idle import why_idle
-from spanloop.labels.leasing import lease
-from spanloop.ledger import Transaction, labels, leases, surplus
+from spanloop.labels.idle import Idle, why_idle
+from spanloop.labels.leasing import Hand, lease
+from spanloop.ledger import Transaction, annotators, labels, leases, surplus
 from spanloop.ledger.batches import BatchProgress, progress
+from spanloop.ledger.leases import OpenQuestion
 
 OVER_BUDGET = "The budget was spent before your answer came. It is kept apart, and is not used for now."
 
@@ -26,8 +27,9 @@ OVER_BUDGET = "The budget was spent before your answer came. It is kept apart, a
 @dataclass(frozen=True)
 class Turn:
     cards: list[Card]  # The question to answer now, and the one after it.
+    on_passage: list[OpenQuestion]  # The open questions on the first card's passage.
     progress: BatchProgress | None
-    idle: tuple[str, str] | None  # Why there is no card.
+    idle: Idle | None  # Why there is no card.
     instructions: str
     completes: bool  # The loop may be able to go on.
     notice: str | None = None  # About the label just given.
@@ -41,22 +43,27 @@ class Queue:
         self._file_stamp: tuple[int, int] | None = None
         self._gate = Gate(campaign.config)
         self._ledger_file = self._find_ledger_file()
+        self._spelled: dict[str, str] = {}  # By name as sent. A spelling is settled once it has a label.
 
     def take(self, annotator: str, showing: int | None = None) -> Turn:
         """Give a person their next questions, and renew the lease of the one that their page is `showing`."""
         with self._write() as db:
-            return self._turn(db, annotator, showing)
+            return self._turn(db, self._name(db, annotator), showing)
 
     def submit(self, annotator: str, said: Submission, showing: int | None = None) -> Turn:
         """Store a label and give the next questions. It is kept even if its lease has run out."""
         with self._write() as db:
-            admission = self._gate.admit(db, cards.entry(db, annotator, "page", said))
-            turn = self._turn(db, annotator, showing, near=said.question)
-            return replace(turn, notice=OVER_BUDGET) if admission == "surplus" else turn
+            name = self._name(db, annotator)
+            admission = self._gate.admit(db, cards.entry(db, name, "page", said))
+            turn = self._turn(db, name, showing, near=said.question)
+        if admission == "bought":
+            self._spelled[annotator] = name
+        return replace(turn, notice=OVER_BUDGET) if admission == "surplus" else turn
 
     def undo(self, annotator: str, question_id: int) -> Turn:
         """Take back the person's label, and give them the question again."""
         with self._write() as db:
+            annotator = self._name(db, annotator)
             cards.card(db, question_id)
             given = [
                 label
@@ -70,21 +77,37 @@ class Queue:
 
     def leave(self, annotator: str) -> None:
         with self._write() as db:
-            leases.grant(db, annotator, None, None)
+            leases.grant(db, self._name(db, annotator), None, None)
 
-    def correct(self, annotator: str, said: Submission) -> review.Item:
-        """Store a reviewer's answer, which overrides all other labels of the question."""
+    def correct(self, annotator: str, said: Submission, seen: int = 0) -> review.Item:
+        """Store a reviewer's answer, which overrides all other labels of the question.
+
+        `seen` is the `revision` of the entry that they decided on.
+        """
         with self._write() as db:
-            self._gate.admit(db, cards.entry(db, annotator, "review", said))
+            annotator = self._name(db, annotator)
+            entry = cards.entry(db, annotator, "review", said)
+            if not labels.has_token(db, said.token):
+                decisions.refuse_if_decided(db, annotator, said.question, seen)
+                self._gate.admit(db, entry)
             return review.entry(db, said.question, annotator)
 
-    def uncorrect(self, annotator: str, question_id: int) -> review.Item:
-        """Let the question's other labels count again."""
+    def uncorrect(
+        self, annotator: str, question_id: int, token: str | None = None, seen: int | None = None
+    ) -> review.Item:
+        """Take back the decision that was sent with `token`, or else the one that stands."""
         with self._write() as db:
-            for label in review.entry(db, question_id, annotator).labels:
-                if label.source == "review":
-                    labels.undo(db, label)
+            annotator = self._name(db, annotator)
+            review.entry(db, question_id, annotator)  # It refuses a question that they must not see.
+            if token:
+                decisions.undo(db, question_id, token)
+            else:
+                decisions.remove(db, annotator, question_id, seen)
             return review.entry(db, question_id, annotator)
+
+    def _name(self, db: Transaction, annotator: str) -> str:
+        """Spell a name as the ledger does. Sign-in is too early for that: the first label may come later."""
+        return self._spelled.get(annotator) or annotators.spellings(db).of(annotator)
 
     def _turn(
         self,
@@ -96,13 +119,16 @@ class Queue:
     ) -> Turn:
         config = self.campaign.config
         left = self._gate.budget(db).left
-        ids = lease(db, annotator, showing, near, left, resumed) if config.labels.asks_people else []
-        hand = [cards.card(db, question_id) for question_id in ids]
+        leased = (
+            lease(db, annotator, showing, near, left, resumed) if config.labels.asks_people else Hand([], [])
+        )
+        hand = [cards.card(db, question_id) for question_id in leased.ids]
         newest = shown = progress(db)
         if hand and newest and hand[0].batch_id != newest.batch_id:
             shown = progress(db, hand[0].batch_id)
         return Turn(
             hand,
+            leased.on_passage,
             shown,
             None if hand else why_idle(db, config, annotator, left, newest),
             config.labels.instructions,

@@ -1,10 +1,11 @@
 """Withdraw labels, and ask their questions again as far as the budget allows."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from spanloop.campaign import OpenCampaign
-from spanloop.campaign.state import State, read_state
+from spanloop.campaign.accounts import read_labels, read_spending
+from spanloop.campaign.labels import LabelState
 from spanloop.core.errors import InputError
 from spanloop.core.label import FREE_SOURCES, Entry, Label, by_question, current_labels, settle
 from spanloop.ledger import Transaction, batches, labels, pool, surplus
@@ -21,21 +22,23 @@ class Retraction:
 
 def retract(campaign: OpenCampaign, ids: Sequence[str], annotator: str | None) -> Retraction:
     """Withdraw the labels of the questions `ids`, or of the annotator, or those that match both."""
+    budget = campaign.state().budget  # The whole state can take seconds to read, so nobody waits for it.
     with campaign.ledger.write() as db:
-        state = read_state(db, campaign.config)
-        is_named = _selection(db, state, ids, annotator)
-        chosen = by_question(filter(is_named, current_labels(state.labels.history)))
-        kept_apart = list(filter(is_named, state.labels.surplus))
+        labelled = read_labels(db)
+        spent = read_spending(db, campaign.config, labelled).so_far
+        is_named = _selection(db, labelled, ids, annotator)
+        chosen = by_question(filter(is_named, current_labels(labelled.history)))
+        kept_apart = list(filter(is_named, labelled.surplus))
         for entry in kept_apart:
             surplus.remove(db, entry.question_id, entry.annotator)
-        room, limit = state.budget.room
+        room, limit = replace(budget, spent=spent, reserved=labelled.reserved).room
         unaffordable = set()
-        test_batches = {batch.id for batch in state.labels.batches if batch.role == "test"}
-        for ask in state.labels.asks:  # The most informative questions of a batch get the budget first.
+        test_batches = {batch.id for batch in labelled.batches if batch.role == "test"}
+        for ask in labelled.asks:  # The most informative questions of a batch get the budget first.
             if not (withdrawn := chosen.get(ask.question_id)):
                 continue
-            rest = [label for label in state.labels.current[ask.question_id] if label not in withdrawn]
-            more = settle(rest, ask.wanted).reserve - state.labels.outcomes[ask.question_id].reserve
+            rest = [label for label in labelled.current[ask.question_id] if label not in withdrawn]
+            more = settle(rest, ask.wanted).reserve - labelled.outcomes[ask.question_id].reserve
             again = campaign.config.labels.asks_people
             again = again and all(label.source not in ("oracle", *FREE_SOURCES) for label in withdrawn)
             # A test question stays open even so, or a larger budget would buy a second test set.
@@ -53,15 +56,13 @@ def retract(campaign: OpenCampaign, ids: Sequence[str], annotator: str | None) -
 
 
 def _selection(
-    db: Transaction, state: State, ids: Sequence[str], annotator: str | None
+    db: Transaction, labelled: LabelState, ids: Sequence[str], annotator: str | None
 ) -> Callable[[Label | Entry], bool]:
     """Check the ids and the name, and make the test of whether a label is meant."""
     found = {name: pool.find(db, name) for name in ids}
     if unknown := [name for name, question_id in found.items() if question_id is None]:
         raise InputError(f"The pool has no question {', '.join(map(repr, unknown))}. Nothing was withdrawn.")
-    names = sorted(
-        {label.annotator for label in state.labels.history} | {e.annotator for e in state.labels.surplus}
-    )
+    names = sorted({label.annotator for label in labelled.history} | {e.annotator for e in labelled.surplus})
     if annotator is not None and annotator not in names:
         known = f"The annotators are {', '.join(map(repr, names))}." if names else "There are no labels yet."
         raise InputError(f"No label is by {annotator!r}. {known}")

@@ -24,6 +24,7 @@ class Item:
     status: str
     agreement: float  # The lowest F1 between two of its answers.
     labels: list[Label]  # The current ones.
+    revision: int  # The id of its newest row. A decision names it, to show what the reviewer knew.
     doubt: float | None = None  # Where the last audit found these labels doubtful,
     model_answer: Answer | None = None  # and what its model answered. An empty text is "no answer".
 
@@ -39,7 +40,7 @@ def listing(db: Transaction, reviewer: str, search: str = "", offset: int = 0) -
     """List a page of labelled questions. `search` is looked for in ids, questions and annotators' names."""
     histories = by_question(labels.history(db))
     rows = asked.headings(db)
-    doubtful = {one.question_id: one for one in doubts.doubtful(doubts.ranked(db))}
+    doubtful = _doubtful(db)
     entries, hidden = [], 0
     for question_id, history in sorted(histories.items(), key=lambda item: -item[1][-1].id):
         found = _entry(rows[question_id], history)
@@ -60,7 +61,12 @@ def entry(db: Transaction, question_id: int, reviewer: str) -> Item:
     history = labels.history(db, question_id)
     if _is_blind(row, history, reviewer):
         raise InputError("This question waits for another person, who must not see the earlier answers.")
-    return _entry(row, history)
+    doubtful = _doubtful(db)
+    return _with_model_answer(db, _with_doubt(_entry(row, history), doubtful.get(question_id)), doubtful)
+
+
+def _doubtful(db: Transaction) -> dict[int, Doubt]:
+    return {one.question_id: one for one in doubts.doubtful(doubts.ranked(db))}
 
 
 def _is_blind(row: Heading, history: Sequence[Label], reviewer: str) -> bool:
@@ -86,7 +92,8 @@ def _entry(row: Heading, history: Sequence[Label]) -> Item:
         status = "skipped"
     else:
         status = "withdrawn" if any(label.kind == "retract" for label in history) else "open"
-    return Item(row.question_id, row.name, row.question, status, agreement, current)
+    revision = history[-1].id if history else 0
+    return Item(row.question_id, row.name, row.question, status, agreement, current, revision)
 
 
 def _with_doubt(item: Item, doubt: Doubt | None) -> Item:

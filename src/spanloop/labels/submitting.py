@@ -8,7 +8,7 @@ from typing import Any
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.events import announce_if_labelled
 from spanloop.campaign.situation import surplus_warning
-from spanloop.core.annotators import annotator_name
+from spanloop.core.annotators import annotator_name, person
 from spanloop.core.errors import InputError
 from spanloop.core.example import Answer, Question
 from spanloop.core.label import current_labels
@@ -39,9 +39,9 @@ def pending_questions(campaign: OpenCampaign, annotator: str | None) -> list[Que
     with campaign.ledger.read() as db:
         ids = list(handout(db, campaign.config)) if campaign.config.labels.asks_people else []
         if annotator is not None:
-            name = annotator_name(annotator).casefold()
+            name = person(annotator_name(annotator))
             given = current_labels(labels.history(db))
-            answered = {label.question_id for label in given if label.annotator.casefold() == name}
+            answered = {label.question_id for label in given if person(label.annotator) == name}
             ids = [question_id for question_id in ids if question_id not in answered]
         return list(pool.fetch(db, ids).values())
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, func, insert, select, update
 
 from spanloop.core.example import Answer
 from spanloop.core.label import Entry, Label, current_labels, settle
@@ -49,6 +49,12 @@ def history(db: Transaction, question_id: int | None = None) -> list[Label]:
     ]
 
 
+def newest_id(db: Transaction) -> int:
+    """Find the id of the campaign's last row. It is 0 before the first."""
+    newest: int | None = db.scalar(select(func.max(labels.c.id)).where(labels.c.campaign == db.campaign))
+    return newest or 0
+
+
 def annotators(db: Transaction) -> list[str]:
     names = select(labels.c.annotator).where(labels.c.campaign == db.campaign).distinct()
     return list(db.execute(names).scalars())
@@ -91,7 +97,13 @@ def add(db: Transaction, entry: Entry) -> bool:
 
 
 def has_token(db: Transaction, token: str | None) -> bool:
-    return bool(token and db.execute(_OF_TOKEN, {"key": db.campaign, "token": token}).first())
+    return bool(token and id_of_token(db, token))
+
+
+def id_of_token(db: Transaction, token: str) -> int | None:
+    """Find the label that a submission became."""
+    row = db.execute(_OF_TOKEN, {"key": db.campaign, "token": token}).first()
+    return None if row is None else row.id
 
 
 def set_wanted(db: Transaction, question_id: int, wanted: int) -> None:
@@ -104,6 +116,23 @@ def undo(db: Transaction, label: Label) -> None:
     """Take back a label that its annotator regrets. It is not paid for, and the question is open again."""
     _append(
         db, label.question_id, annotator=label.annotator, source=label.source, kind="undo", replaces=label.id
+    )
+
+
+def restore(db: Transaction, review: Label) -> None:
+    """Let a review stand again, right after the undo of the one that replaced it. That costs nothing.
+
+    The copy replaces the undo's row, which tells it from a new decision.
+    """
+    _append(
+        db,
+        review.question_id,
+        annotator=review.annotator,
+        source=review.source,
+        kind=review.kind,
+        answers=answers_to_json(review.answers),
+        aliases=list(review.aliases),
+        replaces=history(db, review.question_id)[-1].id,
     )
 
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, func, insert, select, true
+from sqlalchemy import Alias, ColumnElement, bindparam, delete, exists, func, insert, or_, select, true
 
 from spanloop.ledger.database import Transaction
 from spanloop.ledger.schema import asks, batches, labels, leases, questions
@@ -18,6 +18,16 @@ class Lease(NamedTuple):
     context_id: int
     needs: int
     ahead: bool  # Only loaded in advance. It yields to a person who would otherwise have nothing to do.
+
+
+class OpenQuestion(NamedTuple):
+    id: int
+    question: str
+
+
+def _is_current(label: Alias) -> ColumnElement[bool]:
+    later = labels.alias()
+    return label.c.kind.not_in(("undo", "retract")) & ~exists().where(later.c.replaces == label.c.id)
 
 
 # These run for every label, and SQLAlchemy takes longer to build a statement than to run it.
@@ -37,16 +47,43 @@ _took_it_back = (
     .limit(1)
     .scalar_subquery()
 )
-# No row at all: the person has never seen the question.
-_OPEN = select(asks.c.question_id).where(asks.c.needs > 0, func.coalesce(_took_it_back, true()), _ours)
+_skip, _other = labels.alias(), labels.alias()
+# The loop does not wait for these, since there may be nobody else to ask.
+_SKIPPED_BY_ANOTHER = (
+    select(_skip.c.question_id)
+    .join(asks, asks.c.question_id == _skip.c.question_id)
+    .where(
+        _skip.c.kind == "skip",
+        _skip.c.source == "page",
+        _skip.c.campaign == bindparam("campaign"),
+        _skip.c.annotator != bindparam("annotator"),
+        asks.c.wanted > 0,
+        _is_current(_skip),
+        ~exists().where(
+            _other.c.question_id == _skip.c.question_id, _other.c.id != _skip.c.id, _is_current(_other)
+        ),
+    )
+)
+_OPEN = select(asks.c.question_id).where(
+    or_(asks.c.needs > 0, asks.c.question_id.in_(bindparam("skipped", expanding=True))),
+    func.coalesce(_took_it_back, true()),  # No row at all: the person has never seen the question.
+    _ours,
+)
 _IS_OPEN = _OPEN.where(asks.c.question_id == bindparam("question_id"))
 _near = questions.alias()
+_near_passage = select(_near.c.context_id).where(_near.c.id == bindparam("near"))
+_ON_PASSAGE = (
+    _OPEN.join(questions)
+    .add_columns(questions.c.text)
+    .where(questions.c.context_id.in_(_near_passage))
+    .order_by(asks.c.batch_id.desc(), asks.c.position)
+)
 _BEST = (
     _OPEN.join(questions)
     .where(asks.c.question_id.not_in(bindparam("taken", expanding=True)))
     .order_by(
         asks.c.question_id.in_(bindparam("spoken_for", expanding=True)),
-        questions.c.context_id.not_in(select(_near.c.context_id).where(_near.c.id == bindparam("near"))),
+        questions.c.context_id.not_in(_near_passage),
         asks.c.batch_id.desc(),
         questions.c.context_id.in_(bindparam("busy", expanding=True)),
         asks.c.position,
@@ -70,29 +107,36 @@ def live(db: Transaction) -> list[Lease]:
     ]
 
 
-def is_open(db: Transaction, annotator: str, question_id: int) -> bool:
-    """Does the question want another person, and has this one not answered it?"""
-    values = {"campaign": db.campaign, "annotator": annotator, "question_id": question_id}
-    return db.execute(_IS_OPEN, values).first() is not None
+class OpenQuestions:
+    """The questions that one person may answer now.
 
-
-def best_open(
-    db: Transaction,
-    annotator: str,
-    near: int | None,
-    taken: Collection[int],
-    spoken_for: Collection[int],
-    busy: Collection[int],
-) -> int | None:
-    """The open question that this person should get, leaving out those `taken`.
-
-    Those `spoken_for` come last. Of the rest: one on the passage of the question `near`; else, in the newest
-    batch, the most informative one on a passage that is not `busy`.
+    They want another person, or their only label is a skip that someone gave on the page. This person has not
+    answered or skipped them.
     """
-    lists = {"taken": list(taken), "spoken_for": list(spoken_for), "busy": list(busy)}
-    return db.execute(
-        _BEST, {"campaign": db.campaign, "annotator": annotator, "near": near, **lists}
-    ).scalar()
+
+    def __init__(self, db: Transaction, annotator: str) -> None:
+        self._db = db
+        who = {"campaign": db.campaign, "annotator": annotator}
+        self._values = {**who, "skipped": list(db.execute(_SKIPPED_BY_ANOTHER, who).scalars())}
+
+    def __contains__(self, question_id: int) -> bool:
+        return self._db.execute(_IS_OPEN, {**self._values, "question_id": question_id}).first() is not None
+
+    def best(
+        self, near: int | None, taken: Collection[int], spoken_for: Collection[int], busy: Collection[int]
+    ) -> int | None:
+        """Choose the one that the person should get, leaving out those `taken`.
+
+        Those `spoken_for` come last. Of the rest: one on the passage of the question `near`; else, in the
+        newest batch, the most informative one on a passage that is not `busy`.
+        """
+        lists = {"taken": list(taken), "spoken_for": list(spoken_for), "busy": list(busy)}
+        return self._db.execute(_BEST, {**self._values, "near": near, **lists}).scalar()
+
+    def on_passage_of(self, question_id: int) -> list[OpenQuestion]:
+        """List those that share a question's passage, in the order in which they are handed out."""
+        rows = self._db.execute(_ON_PASSAGE, {**self._values, "near": question_id})
+        return [OpenQuestion(*row) for row in rows]
 
 
 def grant(db: Transaction, annotator: str, current: int | None, ahead: int | None) -> None:

@@ -10,7 +10,7 @@ from spanloop.core.reporting import say
 from spanloop.core.source import Source
 from spanloop.data import Readable, Report
 from spanloop.data.feedback import FeedbackRow, read_feedback
-from spanloop.ledger import Transaction, batches, facts, labels, pool
+from spanloop.ledger import Transaction, annotators, batches, facts, labels, pool
 from spanloop.ledger.batches import Request, TrainingDetails
 from spanloop.ledger.facts import Facts
 from spanloop.ledger.forgetting import Forgotten
@@ -76,7 +76,7 @@ def _store(db: Transaction, rows: list[FeedbackRow], new: set[int]) -> Counter[s
         requests = [Request(question_id, wanted=0) for question_id in unasked]
         batches.close(db, batches.open_batch(db, 0, requests, TrainingDetails(FEEDBACK)))
     questions = pool.fetch(db, {one.id for one in corrected})
-    known = {name.casefold(): name for name in labels.annotators(db)}
+    spellings = annotators.spellings(db)
     joining = new - {one.key for one in corrected}
 
     counts: Counter[str] = Counter()
@@ -89,7 +89,7 @@ def _store(db: Transaction, rows: list[FeedbackRow], new: set[int]) -> Counter[s
             joining.discard(question.key)
         else:
             assert row.author
-            author = known.setdefault(row.author.casefold(), row.author)
+            author = spellings.of(row.author)
             answers = placed(row.example, questions[question.id].context)
             outcome = "labels" if _add_correction(db, question, author, answers) else "known"
         counts[outcome] += 1

@@ -3,10 +3,12 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from fastapi import BackgroundTasks, FastAPI, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, PlainTextResponse
 from fastapi.staticfiles import StaticFiles
@@ -18,11 +20,12 @@ from spanloop.campaign.events import announce_if_labelled
 from spanloop.core.annotators import annotator_name
 from spanloop.core.errors import InputError, SpanloopError
 from spanloop.labels import cards, review
-from spanloop.labels.cards import Card, Id, Submission
+from spanloop.labels.cards import Card, Id, Submission, Token
+from spanloop.labels.idle import NO_BATCH, Outlook
 from spanloop.labels.page.guard import Guard
 from spanloop.labels.page.mistakes import mistakes_page
 from spanloop.labels.queue import Queue, Turn
-from spanloop.ledger import labels
+from spanloop.ledger import annotators
 
 STATIC = Path(__file__).parent / "static"
 T = TypeVar("T")
@@ -51,13 +54,22 @@ class About(Person):
     question: Id
 
 
+class Correction(Person, Submission):
+    seen: int = 0
+
+
+class Withdrawal(About):
+    token: Token | None = None
+    seen: int | None = None
+
+
 class Search(Person):
     search: str = ""
     offset: int = Field(0, ge=0)
 
 
 def create_app(campaign: OpenCampaign, token: str) -> FastAPI:
-    queue = Queue(campaign)
+    queue, outlook = Queue(campaign), Outlook()
     writer = ThreadPoolExecutor(1)  # First come, first served; SQLite's waiting is neither fair nor quick.
     index = (STATIC / "index.html").read_text(encoding="utf-8").replace("TOKEN", token)
     app = FastAPI(openapi_url=None)
@@ -79,17 +91,20 @@ def create_app(campaign: OpenCampaign, token: str) -> FastAPI:
 
     @app.post("/api/hello")
     def hello(body: Person) -> dict[str, Any]:
-        with campaign.ledger.read() as db:  # "ana" must not be the second person on a question of Ana's.
-            known = {name.casefold(): name for name in labels.annotators(db)}
+        with campaign.ledger.read() as db:
+            name = annotators.spellings(db).of(body.annotator)
         return {
-            "annotator": known.get(body.annotator.casefold(), body.annotator),
+            "annotator": name,
             "campaign": campaign.config.name,
             "stop_words": sorted(STOP_WORDS | QUESTION_WORDS),
         }
 
     @app.post("/api/take")
     async def take(body: Visit) -> Turn:
-        return await in_turn(queue.take, body.annotator, body.showing)
+        turn = await in_turn(queue.take, body.annotator, body.showing)
+        if turn.idle == NO_BATCH:
+            return replace(turn, idle=await run_in_threadpool(outlook.describe, queue.campaign))
+        return turn
 
     @app.post("/api/submit")
     async def submit(body: Labelling, afterwards: BackgroundTasks) -> Turn:
@@ -109,7 +124,12 @@ def create_app(campaign: OpenCampaign, token: str) -> FastAPI:
     @app.post("/api/list")
     def listing(body: Search) -> review.Listing:
         with campaign.ledger.read() as db:
-            return review.listing(db, body.annotator, body.search, body.offset)
+            return review.listing(db, annotators.spellings(db).of(body.annotator), body.search, body.offset)
+
+    @app.post("/api/entry")
+    def entry(body: About) -> review.Item:
+        with campaign.ledger.read() as db:
+            return review.entry(db, body.question, annotators.spellings(db).of(body.annotator))
 
     @app.post("/api/card")
     def card(body: About) -> Card:
@@ -117,14 +137,14 @@ def create_app(campaign: OpenCampaign, token: str) -> FastAPI:
             return cards.card(db, body.question)
 
     @app.post("/api/correct")
-    async def correct(body: Labelling, afterwards: BackgroundTasks) -> review.Item:
-        entry = await in_turn(queue.correct, body.annotator, body)
+    async def correct(body: Correction, afterwards: BackgroundTasks) -> review.Item:
+        corrected = await in_turn(queue.correct, body.annotator, body, body.seen)
         afterwards.add_task(announce_if_labelled, queue.campaign)
-        return entry
+        return corrected
 
     @app.post("/api/uncorrect")
-    async def uncorrect(body: About) -> review.Item:
-        return await in_turn(queue.uncorrect, body.annotator, body.question)
+    async def uncorrect(body: Withdrawal) -> review.Item:
+        return await in_turn(queue.uncorrect, body.annotator, body.question, body.token, body.seen)
 
     return app
 

@@ -1,0 +1,19 @@
+"""What a campaign has labelled and spent, read without its curve.
+
+Reading the whole state scores every round anew once a test label has changed. That takes seconds, which a
+transaction that holds up other writers does not have.
+"""
+
+from spanloop.campaign.labels import LabelState
+from spanloop.campaign.spending import Spending
+from spanloop.campaign.state import _spending
+from spanloop.config import Config
+from spanloop.ledger import Transaction, batches, labels, prices, rounds, surplus
+
+
+def read_labels(db: Transaction) -> LabelState:
+    return LabelState(batches.all_batches(db), batches.all_asks(db), labels.history(db), surplus.entries(db))
+
+
+def read_spending(db: Transaction, config: Config, labelled: LabelState) -> Spending:
+    return _spending(labelled, rounds.all_rounds(db), prices.history(db, config.labels.price))
