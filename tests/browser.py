@@ -1,4 +1,4 @@
-"""A page in headless Chromium, the one installed on the system."""
+"""Headless browsers: the ones installed on the system."""
 
 import shutil
 from contextlib import contextmanager
@@ -10,14 +10,25 @@ from playwright.sync_api import sync_playwright
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"]
 
 
+PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
+
+
 @contextmanager
-def browser_page(width=1280, height=800, **options):
-    """Yield a Playwright page; `options` go to its context. `page.context.browser` opens further ones."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("Chromium is not installed")
+def launched(name):
+    """Yield a Playwright browser. Firefox is driven over WebDriver BiDi, which needs no special build."""
+    program = next(filter(None, map(shutil.which, PROGRAMS[name])), None)
+    if not program:
+        pytest.skip(f"{name} is not installed")
+    options = {"args": OFFLINE} if name == "chromium" else {"channel": "moz-firefox"}
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=chromium, args=OFFLINE) as browser,
+        playwright[name].launch(executable_path=program, **options) as browser,
     ):
+        yield browser
+
+
+@contextmanager
+def browser_page(width=1280, height=800, **options):
+    """Yield a page in Chromium; `options` go to its context."""
+    with launched("chromium") as browser:
         yield browser.new_context(viewport={"width": width, "height": height}, **options).new_page()

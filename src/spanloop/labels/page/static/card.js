@@ -1,12 +1,11 @@
-// One question on the screen, and the keys that answer it. Labelling and reviewing both use it.
+// One question on the screen, and the commands that answer it. Labelling and reviewing both use it.
 import * as clock from "./clock.js";
-import { $, element } from "./dom.js";
+import { $, element, setUserText, userText } from "./dom.js";
+import * as find from "./find.js";
 import * as passage from "./passage.js";
+import "./pointer.js";
 import * as selection from "./selection.js";
 import { fromCodePoints, toCodePoints } from "./words.js";
-
-const KEYS = { enter: "submit", " ": "submit", n: "none", b: "flag", s: "skip", u: "undo", x: "exact" };
-const FINAL = ["submit", "none", "flag", "skip", "undo"];
 
 export const stopWords = new Set();
 export let card = null;
@@ -18,12 +17,12 @@ export function use(newView) {
   view = newView;
 }
 
-/** An offer is `{text, start, note, suggested}`: an answer that one key accepts. */
+/** An offer is `{text, start, note, by, suggested}`: an answer by a "person" or a "model" that one key accepts. */
 export function show(shown, { about, offered, span = null }) {
   card = shown;
   $("card").hidden = false;
   $("idle").hidden = true;
-  $("question").textContent = card.question;
+  setUserText($("question"), card.question);
   $("id").textContent = card.name;
   $("chosen").replaceChildren(...about);
   offers = offered.map((offer) => ({
@@ -32,24 +31,32 @@ export function show(shown, { about, offered, span = null }) {
   }));
   $("offers").replaceChildren(...offers.map(offerButton));
   $("same").hidden = !passage.show(card, stopWords);
-  const spans = offers.map((offer) => offer.span).filter(Boolean);
-  passage.paint("offered", spans);
-  if (spans.length) passage.reveal(spans[0]);
+  const placed = offers.filter((offer) => offer.span);
+  for (const by of ["person", "model"]) {
+    passage.paint(by, placed.filter((offer) => offer.by === by).map((offer) => offer.span));
+  }
+  if (placed.length) passage.reveal(placed[0].span);
+  find.close();
   selection.reset(span);
+  passage.offerFocus();
+  document.querySelector("main").scrollTop = 0; // On a phone the lists stand below the card.
   clock.restart();
 }
 
 export function showNone(title, ...text) {
   card = null;
+  find.close();
   $("card").hidden = true;
   $("idle").hidden = !title;
-  $("idle-title").textContent = title;
-  $("idle-text").replaceChildren(...text);
+  // A screen reader would read it out again at each poll.
+  const said = element("span", {}, ...text);
+  if ($("idle-title").textContent !== title) $("idle-title").textContent = title;
+  if ($("idle-text").textContent !== said.textContent) $("idle-text").replaceChildren(said);
 }
 
 function offerButton(offer, i) {
-  const text = offer.text ? element("bdi", {}, offer.text) : element("em", {}, "No answer");
-  const properties = { className: "offer", onclick: () => accept(i) };
+  const text = offer.text ? userText("bdi", offer.text) : element("em", {}, "No answer");
+  const properties = { className: `offer ${offer.by}`, title: offer.text, onclick: () => accept(i) };
   return element("button", properties, element("kbd", {}, i + 1), text, element("small", {}, offer.note));
 }
 
@@ -71,48 +78,19 @@ const commands = {
   flag: () => decide("flag"),
   skip: () => decide("skip"),
   exact: selection.toggleExact,
-  f: selection.openFind,
-  "/": selection.openFind,
+  find: find.open,
   m: (event) => selection.goTo(passage.nextSentence(event.shiftKey ? -1 : 1)),
   escape: () => selection.reset(),
   pagedown: () => passage.scrollPage(1),
   pageup: () => passage.scrollPage(-1),
 };
 
-/** On a keyboard without Latin letters, or with digits on Shift, a key counts by its place. */
-function keyOf({ key, code }) {
-  const place = /^(?:Key|Digit)(.)$/.exec(code)?.[1];
-  return (/^[a-z/]/i.test(key) || !place ? key : place).toLowerCase();
-}
-
-function commandFor(name) {
+/** What a command does now, if anything. */
+export function commandFor(name) {
+  if (!view) return null;
   if (view.commands[name]) return view.commands[name];
   if (!card) return null;
   if (/^[1-9]$/.test(name)) return () => accept(name - 1);
   if (name.startsWith("arrow")) return (event) => selection.arrow(event.key, event.shiftKey);
   return commands[name];
 }
-
-addEventListener("keydown", (event) => {
-  if (!view || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  if (event.target === $("find") ? selection.findKey(event) : event.target.matches("input")) return;
-  const name = KEYS[keyOf(event)] ?? keyOf(event);
-  if (name === "submit" && event.target.matches("button")) return; // Someone has tabbed to it.
-  const command = commandFor(name);
-  if (!command) return;
-  event.preventDefault();
-  // A key held down must not label a row of unread questions.
-  if (!(event.repeat && (FINAL.includes(name) || /^\d$/.test(name)))) command(event);
-});
-
-addEventListener(
-  "click",
-  (event) => {
-    const button = event.target.closest("button");
-    if (!button || !view) return;
-    if (event.detail) button.blur(); // Enter is to submit, and not to press this button again.
-    if (event.detail > 1) return event.stopPropagation(); // A double click would answer the next question too.
-    if (button.dataset.command) commandFor(button.dataset.command)?.(event);
-  },
-  { capture: true },
-);

@@ -1,3 +1,5 @@
+import { directionOf } from "./direction.js";
+
 export const $ = (id) => document.getElementById(id);
 
 /** Strings among the children become text, never markup. */
@@ -7,6 +9,15 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
+/** An element that holds a user's text, in that text's direction. */
+export function userText(tag, text) {
+  return element(tag, { dir: directionOf(text) }, text);
+}
+
+export function setUserText(target, text) {
+  Object.assign(target, { textContent: text, dir: directionOf(text) });
+}
+
 /** The server puts commands and settings between backticks. */
 export function withCode(text) {
   return text.split("`").map((part, i) => (i % 2 ? element("code", {}, part) : part));
@@ -14,9 +25,4 @@ export function withCode(text) {
 
 export function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/** A line under the header. No text removes it. */
-export function notice(text = "", kind = "info") {
-  Object.assign($("notice"), { textContent: text, className: kind, hidden: !text });
 }

@@ -1,7 +1,9 @@
 // Ask for the name, and switch between the views.
 import * as screen from "./card.js";
-import { $, notice } from "./dom.js";
+import { $, setUserText } from "./dom.js";
+import * as keys from "./keys.js";
 import { view as label } from "./labelling.js";
+import { notice, trouble } from "./notices.js";
 import { view as review } from "./reviewing.js";
 import { flush, person, post } from "./server.js";
 
@@ -15,23 +17,28 @@ function switchTo(name) {
   screen.showNone("");
   screen.use(views[name]);
   document.body.dataset.view = name;
+  for (const other of Object.keys(views)) $(`to-${other}`).ariaCurrent = other === name ? "page" : null;
   views[name]?.enter();
 }
 
 async function signIn(annotator) {
+  switchTo("connecting"); // The form must not be there to type into when the first question comes.
   try {
     const hello = await post("hello", { annotator });
     person.annotator = hello.annotator;
     localStorage.setItem("annotator", hello.annotator);
     for (const word of hello.stop_words) screen.stopWords.add(word);
-    $("who").textContent = hello.annotator;
-    $("campaign").textContent = hello.campaign;
+    setUserText($("who"), hello.annotator);
+    setUserText($("campaign"), hello.campaign);
     document.title = `${hello.campaign} · spanloop`;
-    $("name").blur();
+    $("name-fault").textContent = "";
     flush();
     switchTo("label");
   } catch (error) {
+    trouble();
+    switchTo("start");
     $("name-fault").textContent = error.message;
+    $("name").focus();
   }
 }
 
@@ -42,10 +49,13 @@ $("start").onsubmit = (event) => {
 $("who").onclick = () => {
   switchTo("start");
   label.forget();
+  $("name").focus();
   $("name").select();
 };
 $("to-label").onclick = () => switchTo("label");
 $("to-review").onclick = () => switchTo("review");
+
+keys.listen();
 
 // If this request is lost, the lease runs out by itself.
 addEventListener("pagehide", () => person.annotator && post("leave").catch(() => {}));

@@ -1,29 +1,24 @@
-// The passage. It stays one text node, painted with highlights: offsets are the DOM's own, and no element
-// breaks the joining of Arabic letters.
+// The passage on the screen: its highlights, its scrolling and the marks beside it.
 import { $, element } from "./dom.js";
+import * as pages from "./pages.js";
 import { Words } from "./words.js";
 
 const MAX_SENTENCES = 12;
+const MAX_SHARED = 300; // Each highlight slows the painting of a long passage.
+const LAYERS = ["shared", "model", "person", "found", "answer"];
 const [box, scroller] = [$("passage"), $("scroller")];
 
 export let words = new Words("");
 let sentences = [];
 let visited = -1;
 
-function range([start, end]) {
-  const made = new Range();
-  made.setStart(box.firstChild, start);
-  made.setEnd(box.firstChild, end);
-  return made;
-}
-
-export const boxOf = (span) => range(span).getClientRects()[0] ?? box.getBoundingClientRect();
+export const boxOf = (span) => pages.rangeOf(span).getClientRects()[0] ?? box.getBoundingClientRect();
 export const rightToLeft = () => box.matches(":dir(rtl)");
 
 export function paint(name, spans) {
   const highlight = new Highlight();
-  for (const span of spans) highlight.add(range(span));
-  highlight.priority = ["shared", "offered", "found", "answer"].indexOf(name);
+  for (const span of spans) highlight.add(pages.rangeOf(span));
+  highlight.priority = LAYERS.indexOf(name);
   CSS.highlights.set(name, highlight);
 }
 
@@ -32,15 +27,24 @@ export function show({ context, question }, stopWords) {
   const same = context === words.text;
   if (!same) {
     words = new Words(context);
-    box.replaceChildren(context);
+    pages.draw(context);
     scroller.scrollTop = 0;
   }
   const shared = words.sharedWith(question, stopWords);
-  paint("shared", shared.spans);
+  paint("shared", shared.spans.slice(0, MAX_SHARED));
   sentences = shared.sentences.slice(0, MAX_SENTENCES);
   visited = -1;
   drawRail();
   return same;
+}
+
+export function focus() {
+  scroller.focus({ preventScroll: true });
+}
+
+/** Take the focus, unless the person may be typing: their letters would become commands. */
+export function offerFocus() {
+  if (!document.activeElement.closest("input, #entries")) focus();
 }
 
 export function reveal(span) {
@@ -56,7 +60,13 @@ export function scrollPage(direction) {
 
 export function firstInView() {
   const { top } = scroller.getBoundingClientRect();
-  return words.spans.find((span) => boxOf(span).top >= top);
+  let [low, high] = [0, words.spans.length - 1]; // Measuring every word of a long passage would take seconds.
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if (boxOf(words.spans[middle]).top >= top) high = middle;
+    else low = middle + 1;
+  }
+  return words.spans[low];
 }
 
 /** The word above or below this one. */

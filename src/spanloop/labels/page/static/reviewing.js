@@ -1,33 +1,44 @@
 // The review view: the labels, the doubtful ones first. What is decided here overrides them.
 import * as screen from "./card.js";
-import { $, counted, element, notice } from "./dom.js";
-import { post, routes, send } from "./server.js";
+import { $, counted, element, userText } from "./dom.js";
+import { holdKeys } from "./keys.js";
+import { notice } from "./notices.js";
+import { insist, routes, send } from "./server.js";
 import { fromCodePoints } from "./words.js";
 
 const SAID = { flag: "bad question", skip: "skipped" };
+const AUDIT = "the audit's model";
 
 let entries = [];
 let place = 0;
-let corrected = []; // For undo.
+let decisions = []; // For undo: each question, and the token that its decision was sent with.
+let hasDecided = false;
 let asked = 0; // Counts requests, so that a slow reply cannot undo a later choice.
 
 export const view = {
   decide(said) {
-    corrected.push(entries[place]);
-    send("correct", said);
+    decisions.push({ question: said.question, token: said.token });
+    hasDecided = true;
+    notice();
+    send("correct", { ...said, seen: entries[place].revision });
     open(place + 1);
   },
   commands: {
     undo() {
-      const entry = entries[place]?.status === "corrected" ? entries[place] : corrected.pop();
-      if (entry) send("uncorrect", { question: entry.id });
+      // One U too many must not go on to the corrections of another day.
+      if (!hasDecided) return removeCorrection();
+      if (!decisions.length) return notice("There is no decision left to undo.");
+      notice();
+      send("uncorrect", decisions.pop());
     },
-    skip: () => open(place + 1),
-    j: () => open(place + 1),
-    k: () => open(place - 1),
+    remove: removeCorrection,
+    skip: () => move(place + 1),
+    j: () => move(place + 1),
+    k: () => move(place - 1),
   },
   enter() {
-    corrected = [];
+    decisions = [];
+    hasDecided = false;
     $("undo").disabled = false;
     load(0);
   },
@@ -37,42 +48,65 @@ export const view = {
   },
 };
 
-async function latest(route, body) {
+function removeCorrection() {
+  if (!screen.card || entries[place].status !== "corrected") return;
+  hasDecided = true;
+  send("uncorrect", { question: entries[place].id, seen: entries[place].revision });
+  screen.showNone("");
+}
+
+/** Ask until the server answers, or until the reviewer has asked for something else. */
+function latest(route, body) {
   const own = ++asked;
-  const reply = await post(route, body).catch((error) => notice(error.message, "fault"));
-  return own === asked ? reply : null;
+  return insist(route, () => body, () => own === asked).catch((refusal) => notice(refusal.message, "fault"));
 }
 
 async function load(offset) {
+  screen.showNone(""); // The card's place in the list is about to change.
   const listing = await latest("list", { search: $("search").value, offset });
   if (!listing) return;
   const kept = offset ? entries : [];
   entries = [...kept, ...listing.entries.filter(({ id }) => !kept.some((entry) => entry.id === id))];
   const hidden = listing.hidden ? `; ${listing.hidden} hidden until you or another person has answered` : "";
-  $("counts").textContent = `${counted(listing.total, "question")}${hidden}. J and K move.`;
+  $("counts").textContent = `${counted(listing.total, "question")}${hidden}.`;
   $("more").hidden = offset + listing.entries.length >= listing.total;
   $("list").replaceChildren(...entries.map(row));
   if (entries.length) open(kept.length);
   else screen.showNone("No labels to show");
 }
 
+/** Go to an entry at the reviewer's word. Their next keys are then for its question. */
+function move(i) {
+  document.activeElement.blur();
+  open(i);
+}
+
 async function open(i) {
   place = Math.max(Math.min(i, entries.length - 1), 0);
   if (!entries.length) return;
-  const { id } = entries[place];
-  $("list").querySelector("[aria-current]")?.removeAttribute("aria-current");
-  Object.assign($("list").children[place], { ariaCurrent: true }).scrollIntoView({ block: "nearest" });
+  markPlace();
   screen.showNone("");
-  const card = await latest("card", { question: id });
+  const card = await latest("card", { question: entries[place].id });
   if (!card) return;
   const { labels, status, model_answer } = entries[place];
   const offered = labels.filter(({ kind }) => kind === "answer").map((label) => {
-    return { ...(label.answers[0] ?? { text: "" }), note: author(label), suggested: false };
+    return { ...(label.answers[0] ?? { text: "" }), note: author(label), by: "person", suggested: false };
   });
-  if (model_answer) offered.push({ ...model_answer, note: "the model", suggested: false });
+  if (model_answer) offered.push({ ...model_answer, note: AUDIT, by: "model", suggested: false });
   const review = labels.find(({ source }) => source === "review")?.answers[0];
   const span = review && fromCodePoints(card.context, review.start, review.text);
+  $("remove").hidden = status !== "corrected";
   screen.show(card, { about: [badge(status), "Your decision overrides these labels"], offered, span });
+}
+
+/** Only the list scrolls. On a phone, `scrollIntoView` would move the card off the screen. */
+function markPlace() {
+  const [list, current] = [$("list"), $("list").children[place]];
+  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  current.ariaCurrent = true;
+  const [inView, box] = [list.getBoundingClientRect(), current.getBoundingClientRect()];
+  if (box.top < inView.top) list.scrollTop += box.top - inView.top;
+  else if (box.bottom > inView.bottom) list.scrollTop += box.bottom - inView.bottom;
 }
 
 function author({ annotator, source, suggested }) {
@@ -81,18 +115,15 @@ function author({ annotator, source, suggested }) {
 
 const badge = (status) => element("b", { className: `badge ${status.replace(" ", "-")}` }, status);
 
+function line(who, text, inPlace = "no answer") {
+  const said = text ? userText("bdi", text) : element("em", {}, inPlace);
+  return element("small", {}, element("bdi", { className: "by" }, who), " ", said);
+}
+
 function row(entry, i) {
-  const lines = entry.labels.map((label) => {
-    const said = SAID[label.kind] ?? (label.answers.length ? null : "no answer");
-    const text = said ? element("em", {}, said) : element("bdi", {}, label.answers[0].text);
-    return element("small", {}, element("bdi", { className: "by" }, author(label)), " ", text);
-  });
-  if (entry.model_answer) {
-    const text = entry.model_answer.text ? element("bdi", {}, entry.model_answer.text) : element("em", {}, "no answer");
-    lines.push(element("small", {}, element("bdi", { className: "by" }, "the model"), " ", text));
-  }
-  const question = element("span", { dir: "auto" }, entry.question);
-  return element("button", { onclick: () => open(i) }, badge(entry.status), question, ...lines);
+  const lines = entry.labels.map((label) => line(author(label), label.answers[0]?.text, SAID[label.kind]));
+  if (entry.model_answer) lines.push(line(AUDIT, entry.model_answer.text));
+  return element("button", { onclick: () => move(i) }, badge(entry.status), userText("span", entry.question), ...lines);
 }
 
 /** The entry keeps its place, so that the list does not move under the reviewer. */
@@ -104,11 +135,25 @@ function update(entry, reopen) {
   if (reopen || i === place) open(i);
 }
 
-routes.correct = { then: (entry) => update(entry, false) };
-routes.uncorrect = { then: (entry) => update(entry, true) };
+/** Someone else was quicker. Go back to the question, as it stands now. */
+async function showRefused({ question, token }) {
+  decisions = decisions.filter((decision) => decision.token !== token);
+  const entry = await insist("entry", () => ({ question })).catch(() => null);
+  if (!entry || !entries.length) return;
+  holdKeys();
+  update(entry, true);
+}
 
-$("more").onclick = () => load(entries.length);
-$("search").onchange = (event) => {
-  event.target.blur();
+routes.correct = { then: (entry) => update(entry, false), refused: showRefused };
+routes.uncorrect = { then: (entry) => update(entry, true), refused: showRefused };
+
+$("more").onclick = () => {
+  $("more").blur();
+  load(entries.length);
+};
+$("searching").onsubmit = (event) => {
+  event.preventDefault();
+  $("search").blur();
   load(0);
 };
+$("search").oninput = () => $("search").value || load(0);

@@ -5,6 +5,12 @@ const [LETTERS, WORDS, SENTENCES] = ["grapheme", "word", "sentence"].map(segment
 // Word boundaries in these scripts are a dictionary's guess, and often wrong in names.
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]/u;
 const STOP = /[\s,.;:!?，。、；：！？،؛؟]/;
+const DIGIT = /\p{Nd}/u;
+const CURRENCY = /\p{Sc}/u;
+const SIGN = /[-−–－+±]/;
+const AMOUNT = /^\p{Sc}?\.?\p{Nd}/u;
+// A dash after anything else joins words or gives a range, as in "COVID-19" and "3-5".
+const BEFORE_NUMBER = /[\s\p{Ps}\p{Pi}\p{Sc}\p{Sm}"':;~，：]/u;
 const STEM = 5; // Letters that two forms of a word share.
 
 const spanOf = ({ index, segment }) => [index, index + segment.length];
@@ -26,16 +32,25 @@ export class Words {
     this.text = text;
     this.letters = LETTERS.segment(text);
     this.segments = WORDS.segment(text);
-    this.spans = Array.from(this.segments, (word) => /[\p{L}\p{N}\p{So}]/u.test(word.segment) && spanOf(word))
-      .filter(Boolean)
-      .map((span) => this.withSigns(span));
+    this.spans = [];
+    this.starts = new Set(); // Of words, with and without their signs.
+    for (const word of this.segments) {
+      if (!/[\p{L}\p{N}\p{So}]/u.test(word.segment)) continue;
+      const span = this.withSigns(spanOf(word));
+      this.spans.push(span);
+      this.starts.add(word.index).add(span[0]);
+    }
   }
 
-  /** "$40" and "40%" mean more than "40". */
+  /** "$40", "-40", ".40" and "40%" mean more than "40". */
   withSigns([start, end]) {
     const { text } = this;
-    if (/^\p{Sc}\d/u.test(text.slice(Math.max(start - 1, 0), start + 1))) start--;
-    if (/^\d[%％]/.test(text.slice(end - 1, end + 1))) end++;
+    const mayBegin = (i) => i === 0 || BEFORE_NUMBER.test(text[i - 1]) || UNSPACED.test(text[i - 1]);
+    const isSign = (i) => SIGN.test(text.charAt(i)) && mayBegin(i);
+    if (DIGIT.test(text[end - 1]) && /[%％‰٪]/.test(text.charAt(end))) end++;
+    if (!AMOUNT.test(text.slice(start, start + 3))) return [start, end];
+    if (text[start - 1] === "." && (mayBegin(start - 1) || isSign(start - 2))) start--;
+    while (start > 0 && (isSign(start - 1) || CURRENCY.test(text[start - 1]))) start--;
     return [start, end];
   }
 
@@ -78,8 +93,7 @@ export class Words {
       match.index,
       match.index + match[0].length,
     ]);
-    const starts = new Set(this.spans.map(([start]) => start));
-    const leading = found.filter(([start]) => starts.has(start));
+    const leading = found.filter(([start]) => this.starts.has(start));
     return leading.length && !UNSPACED.test(typed) ? leading : found;
   }
 
@@ -105,6 +119,7 @@ export class Words {
         sentences.set(index, sentence);
       }
     }
-    return { spans: telling.flat(), sentences: [...sentences.values()].sort((a, b) => b.weight - a.weight) };
+    const rarestFirst = telling.toSorted((a, b) => a.length - b.length).flat();
+    return { spans: rarestFirst, sentences: [...sentences.values()].sort((a, b) => b.weight - a.weight) };
   }
 }
