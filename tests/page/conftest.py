@@ -1,3 +1,4 @@
+import os
 import socket
 from contextlib import ExitStack, contextmanager
 from threading import Thread
@@ -12,9 +13,9 @@ from spanloop.labels.page.app import create_app
 TOKEN = "a-token-for-these-tests"
 
 
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
-def browser(request):
-    with launched(request.param) as browser:
+@pytest.fixture(scope="module")
+def browser():
+    with launched(os.environ.get("SPANLOOP_BROWSER", "chromium")) as browser:
         yield browser
 
 
@@ -43,7 +44,7 @@ def visit(browser, unstarted):
             link = own_link = own_link or stack.enter_context(served(unstarted))
         context = browser.new_context(**{"viewport": {"width": 1280, "height": 800}} | options)
         page, allowed = stack.enter_context(context).new_page(), (link.partition("?")[0], "data:")
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda request: request.url.startswith(allowed) or faults.append(request.url))
         if clock:
             page.clock.install()

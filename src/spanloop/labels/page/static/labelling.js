@@ -132,7 +132,7 @@ function showProgress(batch) {
   if (!batch) return;
   const name = { train: `Round ${batch.round}`, test: "Test set", probe: "New data" }[batch.role];
   Object.assign($("bar"), { max: batch.size, value: batch.done });
-  $("progress").textContent = `${name}: ${batch.done} of ${batch.size}`;
+  $("progress").replaceChildren(element("span", {}, `${name}: `), `${batch.done} of ${batch.size}`);
 }
 
 /** A question whose label is waiting to be sent is still this person's. */

@@ -5,6 +5,7 @@ import { Words } from "./words.js";
 
 const MAX_SENTENCES = 12;
 const MAX_SHARED = 300; // Each highlight slows the painting of a long passage.
+const TOP_MARGIN = 24; // Pixels that a page's number may cover.
 const LAYERS = ["shared", "model", "person", "found", "answer"];
 const [box, scroller] = [$("passage"), $("scroller")];
 
@@ -47,9 +48,13 @@ export function offerFocus() {
   if (!document.activeElement.closest("input, #entries")) focus();
 }
 
+function readableTop() {
+  return scroller.getBoundingClientRect().top + (scroller.scrollTop ? TOP_MARGIN : 0);
+}
+
 export function reveal(span) {
   const [place, view] = [boxOf(span), scroller.getBoundingClientRect()];
-  if (place.top < view.top + 10 || place.bottom > view.bottom - 40) {
+  if (place.top < readableTop() || place.bottom > view.bottom - 40) {
     scroller.scrollTop += place.top - view.top - view.height / 3;
   }
 }
@@ -59,7 +64,7 @@ export function scrollPage(direction) {
 }
 
 export function firstInView() {
-  const { top } = scroller.getBoundingClientRect();
+  const top = readableTop();
   let [low, high] = [0, words.spans.length - 1]; // Measuring every word of a long passage would take seconds.
   while (low < high) {
     const middle = Math.floor((low + high) / 2);
