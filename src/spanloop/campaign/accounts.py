@@ -16,4 +16,5 @@ def read_labels(db: Transaction) -> LabelState:
 
 
 def read_spending(db: Transaction, config: Config, labelled: LabelState) -> Spending:
-    return _spending(labelled, rounds.all_rounds(db), prices.history(db, config.labels.price))
+    """Price what counts against the budget. An assistant has a limit of its own, and is left out."""
+    return _spending(labelled, rounds.all_rounds(db), prices.history(db, config.labels.price), [])

@@ -2,9 +2,9 @@
 
 import time
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Alias, ColumnElement, bindparam, delete, exists, func, insert, or_, select, true
+from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, or_, select, true
 
 from spanloop.ledger.database import Transaction
 from spanloop.ledger.schema import asks, batches, labels, leases, questions
@@ -25,7 +25,7 @@ class OpenQuestion(NamedTuple):
     question: str
 
 
-def _is_current(label: Alias) -> ColumnElement[bool]:
+def _is_current(label: Any) -> ColumnElement[bool]:
     later = labels.alias()
     return label.c.kind.not_in(("undo", "retract")) & ~exists().where(later.c.replaces == label.c.id)
 
