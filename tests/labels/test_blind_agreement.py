@@ -3,7 +3,6 @@
 import pytest
 from queues import open_batch, said
 
-from spanloop.campaign.agreement import agreement
 from spanloop.labels.queue import Queue
 
 SAYINGS = {"yes": {"span": (0, 9)}, "none": {"span": None}, "skip": {"kind": "skip"}}
@@ -33,5 +32,5 @@ def test_what_is_changed_once_another_answer_could_be_read_does_not_count(unstar
                 unstarted.ok("retract", "--annotator", name)
             else:
                 queue.submit(name, said(card, **SAYINGS[step]))
-    found = agreement([unstarted.state().labels.history])
-    assert (found and found.em) == em
+    found = unstarted.status()["agreement"]
+    assert (found and found["em"]) == em

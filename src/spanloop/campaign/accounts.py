@@ -6,7 +6,7 @@ transaction that holds up other writers does not have.
 
 from spanloop.campaign.labels import LabelState
 from spanloop.campaign.spending import Spending
-from spanloop.campaign.state import _spending
+from spanloop.campaign.state import spending_of
 from spanloop.config import Config
 from spanloop.ledger import Transaction, batches, labels, prices, rounds, surplus
 
@@ -17,4 +17,4 @@ def read_labels(db: Transaction) -> LabelState:
 
 def read_spending(db: Transaction, config: Config, labelled: LabelState) -> Spending:
     """Price what counts against the budget. An assistant has a limit of its own, and is left out."""
-    return _spending(labelled, rounds.all_rounds(db), prices.history(db, config.labels.price), [])
+    return spending_of(labelled, rounds.all_rounds(db), prices.history(db, config.labels.price), [])

@@ -77,7 +77,7 @@ def read_state(db: Transaction, config: Config, new_data: bool = False) -> State
         batches.all_batches(db), batches.all_asks(db), labels.history(db), surplus.entries(db)
     )
     answers = machine_answers.all_answers(db)
-    spending = _spending(labelled, all_rounds, prices.history(db, config.labels.price), answers)
+    spending = spending_of(labelled, all_rounds, prices.history(db, config.labels.price), answers)
     sets = evaluation_sets(known.sets, labelled, config.language)
     budget = Budget(
         config.stop,
@@ -108,7 +108,7 @@ def _seconds_ahead(config: Config, all_rounds: list[Round], buys_test_set: bool)
     return 2.5 * seconds if config.champion.refit and buys_test_set else seconds
 
 
-def _spending(
+def spending_of(
     labelled: LabelState, all_rounds: list[Round], price_history: list[Price], answers: list[MachineAnswer]
 ) -> Spending:
     test_batches = {batch.id for batch in labelled.batches if batch.role != "train"}

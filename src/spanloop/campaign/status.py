@@ -15,6 +15,7 @@ from spanloop.campaign.stop_rules import StopRule
 from spanloop.campaign.student import StudentStatus, student_status
 from spanloop.campaign.verdicts import Verdict
 from spanloop.core.example import TEST
+from spanloop.core.label import by_question
 from spanloop.forecast.curve import Forecast
 
 
@@ -121,7 +122,7 @@ def status(
         cost_items=spent.all_items,
         currency=state.config.labels.currency,
         seconds_per_label=spent.measured_pace,
-        agreement=agreement(labels.current.values(), state.config.language),
+        agreement=agreement(by_question(labels.history).values(), state.config.language),
         champion=_champion(state),
         student=student_status(state),
         assistant=assistant_status(state.assistant, state.config.labels.currency)

@@ -11,7 +11,7 @@ from spanloop.core.label import Entry, Label, LabelSource, current_labels, settl
 from spanloop.data import Report
 from spanloop.labels.file_rows import Fault, FilledRow, Saying, read_filled_rows
 from spanloop.labels.gate import Admission, Gate
-from spanloop.ledger import Transaction, batches, labels
+from spanloop.ledger import Transaction, annotators, batches, labels
 
 UNNAMED = "file"
 ROWS_A_COMMIT = 100  # People on the page wait while we write.
@@ -46,7 +46,7 @@ def store_rows(
     """Store what is new in these rows, and count what became of each."""
     with campaign.ledger.read() as db:
         wanted = {ask.question_id: ask.wanted for ask in batches.all_asks(db)}
-        spelled = {name.casefold(): name for name in labels.annotators(db)}  # Ann and ann are one person.
+        spellings = annotators.spellings(db)
     result = Imported()
     by_person: dict[tuple[int, str], FilledRow] = {}
     for row in rows:
@@ -54,7 +54,7 @@ def store_rows(
             result.faults.append(row)
             continue
         name = row.annotator or annotator
-        first = by_person.setdefault((row.question_id, spelled.setdefault(name.casefold(), name)), row)
+        first = by_person.setdefault((row.question_id, spellings.of(name)), row)
         if first.saying != row.saying:
             result.faults.append(Fault(row.place, f"{first.place} answers it differently", row.exported))
 

@@ -55,11 +55,6 @@ def newest_id(db: Transaction) -> int:
     return newest or 0
 
 
-def annotators(db: Transaction) -> list[str]:
-    names = select(labels.c.annotator).where(labels.c.campaign == db.campaign).distinct()
-    return list(db.execute(names).scalars())
-
-
 def add(db: Transaction, entry: Entry) -> bool:
     """Append what someone says of an asked question. Callers go through `labels.gate`, which has the budget.
 

@@ -7,7 +7,7 @@ from spanloop.campaign.curve import Point
 from spanloop.campaign.decision import verdict_on
 from spanloop.campaign.state import State
 from spanloop.core.example import TEST
-from spanloop.core.label import by_question, current_labels
+from spanloop.core.label import by_question
 
 # (name, labels) -> value.
 Series = dict[tuple[str, int], float]
@@ -54,7 +54,7 @@ def _scores(point: Point) -> dict[str, float]:
 
 def _labelling(state: State, point: Point) -> dict[str, float | None]:
     so_far = [label for label in state.labels.history if label.at <= point.round.opened_at]
-    agreed = agreement(by_question(current_labels(so_far)).values(), state.config.language)
+    agreed = agreement(by_question(so_far).values(), state.config.language)
     return {
         "cost/total": point.cost.total,
         "cost/seconds_per_label": point.cost.measured_pace,

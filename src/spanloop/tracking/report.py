@@ -30,6 +30,7 @@ from spanloop.campaign.situation import verdict_sentences
 from spanloop.campaign.state import State
 from spanloop.campaign.thresholds import PRECISIONS, Promise, promise
 from spanloop.core.example import TEST
+from spanloop.core.label import by_question
 from spanloop.core.phrases import counted, duration, money
 from spanloop.tracking.figures import f1_by_cost, learning_curve
 from spanloop.tracking.store import REPORT
@@ -78,7 +79,7 @@ def render(state: State, figures: dict[str, bytes], errors: ErrorAnalysis | None
         champion=state.curve.champion_point,
         spent=spent,
         items={ITEMS[item]: amount for item, amount in (spent.all_items or {}).items() if amount},
-        agreed=agreement(state.labels.current.values(), state.config.language),
+        agreed=agreement(by_question(state.labels.history).values(), state.config.language),
         latest={name: score for point in state.curve.points for name, score in point.scores.items()},
         offers=_offers(state),
         promise_note=promise_note(state.curve),
