@@ -32,6 +32,8 @@ class Card:
     chosen: str  # Why it is asked: "test", "probe", or the strategy's name.
     rank: int | None  # By the strategy's score; equal scores share it. None: nothing scored it.
     suggestions: tuple[Span, ...]
+    document: str | None
+    best_place: Span | None  # Where a long passage opens. It may be too unlikely to be suggested.
 
 
 class Submission(BaseModel):
@@ -61,6 +63,8 @@ def card(db: Transaction, question_id: int) -> Card:
         details.strategy if isinstance(details, TrainingDetails) else details.role,
         found.rank,
         tuple(span for span in spans if span.probability >= LIKELY)[:MAX_SUGGESTIONS],
+        found.document,
+        next((span for span in spans if span.text), None),
     )
 
 

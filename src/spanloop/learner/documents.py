@@ -39,7 +39,7 @@ class Documents:
         return set(self._ids[np.isin(self._keys, np.array(keys, dtype=np.int64))].tolist())
 
     def are_held_out(self, holdout: Holdout, ids: np.ndarray, passages: np.ndarray) -> bool:
-        """Should a test set of these questions take whole documents? Raises if the named column is missing."""
+        """Should a test set take whole documents? Raises InputError if the named column is missing."""
         is_known = bool(np.isin(ids, self._ids).any())
         if holdout.column and not is_known:
             raise InputError(

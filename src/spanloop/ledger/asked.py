@@ -28,6 +28,7 @@ class AskedQuestion(NamedTuple):
     details: Details  # Of its batch.
     rank: int | None  # By the strategy's score; equal scores share it. None: nothing scored it.
     suggestions: list[Span]
+    document: str | None
 
 
 _HEADINGS = (
@@ -39,7 +40,7 @@ _peer = asks.alias()
 _size = select(func.count()).where(_peer.c.batch_id == asks.c.batch_id)
 _QUESTION = (
     select(
-        *(questions.c.key, questions.c.name, questions.c.text, questions.c.held),
+        *(questions.c.key, questions.c.name, questions.c.text, questions.c.held, questions.c.document),
         *(asks.c.batch_id, asks.c.score, asks.c.suggestions, batches.c.role, batches.c.details),
         contexts.c.text.label("context"),
         _size.scalar_subquery().label("size"),
@@ -71,4 +72,5 @@ def question(db: Transaction, question_id: int) -> AskedQuestion | None:
         read_details(row.role, row.details),
         None if row.score is None else row.better + 1,
         [Span(*span) for span in row.suggestions],
+        row.document,
     )

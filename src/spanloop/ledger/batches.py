@@ -25,6 +25,7 @@ class TrainingDetails:
 class HoldoutDetails:
     role: ClassVar[Role] = "test"
     size: int = 0  # The size that the test set was meant to have with this batch.
+    by_document: bool = False  # It was drawn from whole documents.
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class ProbeDetails:
     known_passages: bool  # Its passages may have been trained on, and stay in the pool.
     worse: bool | None = None  # Did the champion do worse on it than on the test set? None: not judged yet.
     reason: str | None = None
+    by_document: bool = False
 
 
 Details = TrainingDetails | HoldoutDetails | ProbeDetails

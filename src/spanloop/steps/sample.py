@@ -21,7 +21,7 @@ from spanloop.ledger.rounds import Round
 from spanloop.sampling import Pick, Pool, Predict, select, strategy_name
 from spanloop.steps import assistant, models
 from spanloop.steps.batches import open_batch, questions_together
-from spanloop.steps.test_batches import open_probe, open_test_batch
+from spanloop.steps.scored_batches import open_probe, open_test_batch
 
 UNRANKED = ("random", "context")  # Their scores say nothing about a question.
 

@@ -23,7 +23,9 @@ export function show(shown, { about, offered, span = null }) {
   $("card").hidden = false;
   $("idle").hidden = true;
   setUserText($("question"), card.question);
-  $("id").textContent = card.name;
+  // The id of a question on a file begins with the file's name.
+  const isNamed = !card.document || card.name.startsWith(card.document);
+  $("id").textContent = isNamed ? card.name : `${card.document} · ${card.name}`;
   $("chosen").replaceChildren(...about);
   offers = offered.map((offer) => ({
     ...offer,
@@ -35,7 +37,9 @@ export function show(shown, { about, offered, span = null }) {
   for (const by of ["person", "model"]) {
     passage.paint(by, placed.filter((offer) => offer.by === by).map((offer) => offer.span));
   }
+  const best = card.best_place;
   if (placed.length) passage.reveal(placed[0].span);
+  else if (best) passage.reveal(fromCodePoints(card.context, best.start, best.text));
   find.close();
   selection.reset(span);
   passage.offerFocus();

@@ -54,9 +54,10 @@ def open_test_batch(campaign: OpenCampaign, state: State, size: int) -> int:
     elif test_set:
         say(f"The test set cannot grow: it may take at most a fifth of the {unit}s.")
     else:
+        smaller = "context" if by_document else "question"
         raise InputError(
             f"No test set can be held out of this pool: it needs unasked questions on at least five {unit}s. "
-            f"Give a labelled `test` file, or set `holdout: {{by: {'context' if by_document else 'question'}}}`."
+            f"Give a labelled `test` file, or set `holdout: {{by: {smaller}}}`."
         )
     details = HoldoutDetails(size + holdout_asked(state.labels) if test_set else size, by_document)
     return open_batch(campaign, state, [Request(i) for i in chosen], details, Facts())
