@@ -9,6 +9,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import fsspec
 import pytest
+from sqlalchemy import make_url
 
 from spanloop import InputError, read_examples
 from spanloop.core.addresses import holds_secret, shown
@@ -135,3 +136,15 @@ def test_faults_of_a_database_are_named(database, tmp_path):
         with pytest.raises(InputError, match=cause):
             read_examples(place, query=query)
     assert not (tmp_path / "missing.db").exists()
+
+
+@pytest.mark.servers
+def test_postgresql_is_only_read_and_its_password_is_in_no_message(postgres_server):
+    query = "SELECT 'Who?' AS question, 'Ann, 5%.'::text AS context"
+    assert read_examples(postgres_server, query=query)[0].context == "Ann, 5%."
+    with pytest.raises(InputError, match="read-only transaction"):
+        read_examples(postgres_server, query=f"{query} FROM pg_class FOR UPDATE")
+    wrong = make_url(postgres_server).set(password="hunter2").render_as_string(hide_password=False)
+    with pytest.raises(InputError, match="no connection") as caught:
+        read_examples(wrong, query=query)
+    assert "hunter2" not in str(caught.value)

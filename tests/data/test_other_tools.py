@@ -161,3 +161,8 @@ def test_a_document_in_a_folder_of_contexts_has_one_name(put, tmp_path):
     put("docs/farm/barn.txt", CONTEXT)
     path = put("q.csv", "question,doc\nWho?,barn\nWhat?,farm/barn.txt\n")
     assert {e.document for e in read_examples(path, contexts=tmp_path / "docs")} == {"farm/barn.txt"}
+
+
+def test_rows_of_one_question_may_differ_in_space(put):
+    rows = [ROW | {"answer": "Reeds"}, ROW | {"text": f"  {CONTEXT}", "answer": "tiles"}]
+    assert read_examples(put("data.jsonl", rows)) == [Example("a", ROW["question"], CONTEXT, (REEDS, TILES))]

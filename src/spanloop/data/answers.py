@@ -6,12 +6,13 @@ from typing import Any
 from spanloop.core.errors import InputError
 from spanloop.core.example import Answer
 from spanloop.data.cells import as_flag, as_literal, as_offset, as_written
-from spanloop.data.row import Row, as_text, is_blank
+from spanloop.data.row import Row, is_blank
 from spanloop.data.spans import Located, locate
 
 NO_ANSWER = "[no answer]"
 # SubjQA and QuAC end every context with such a word, and mark it where there is no answer.
 MARKERS = frozenset({"answernotfound", "cannotanswer"})
+EMPTY: tuple[Any, ...] = ([], {"text": [], "answer_start": []})
 
 Span = tuple[Any, Any, Any]  # text, start and end, as the file has them
 Finder = Callable[[str, str | None, int | None, int | None], Located]
@@ -49,7 +50,7 @@ def label(
     unplaced: list[str] = []
     repairs, fault = 0, None
     for text, start, end in spans:
-        if text is not None and as_text(text).strip().lower() in markers:
+        if isinstance(text, str) and text.strip().lower() in markers:
             continue
         if type(start) is not int or end is not None:
             start, end = map(as_offset, _one_range(start, end))
@@ -75,6 +76,8 @@ def label(
 
 
 def aliases(cells: dict[str, Any], answers: tuple[Answer, ...] | None) -> tuple[str, ...]:
+    if "aliases" not in cells and "gold_texts" not in cells:
+        return ()
     value = cells.get("aliases", [])
     if isinstance(value, str):
         value = as_literal(value) if value.lstrip().startswith("[") else [value]
@@ -89,7 +92,7 @@ def aliases(cells: dict[str, Any], answers: tuple[Answer, ...] | None) -> tuple[
 
 def _spans(cells: dict[str, Any], context: str, markers: frozenset[str]) -> list[Span] | None:
     value = cells.get("answers", cells.get("answer"))
-    if value in ([], {"text": [], "answer_start": []}):
+    if value in EMPTY:
         value = cells.get("answer", value)
     start, end = cells.get("answer_start"), cells.get("answer_end")
     if isinstance(value, str):
@@ -125,9 +128,11 @@ def _unpack(value: Any, start: Any, end: Any) -> list[Span] | None:
     else:
         spans = list(zip(value, _column(start, len(value)), _column(end, len(value)), strict=True))
     filled = [(None if is_blank(t) else t, s, e) for t, s, e in spans if not _is_placeholder(t, s, e)]
+    if filled:
+        return filled
     # An empty text at -1 is a common way to say "unanswerable"; other empty texts say nothing.
     said_none = isinstance(value, list) and all(start == -1 for _, start, _ in spans)
-    return filled if filled or said_none else None
+    return [] if said_none else None
 
 
 def _one_range(start: Any, end: Any) -> tuple[Any, Any]:

@@ -47,7 +47,10 @@ def _flat_rows(values: Iterable[tuple[int, Any]], container: str, unit: str, rep
             row.fault = str(record) if isinstance(record, InputError) else "it is not a JSON object"
             yield row
             continue
-        layout = next((name for name, module in LAYOUTS.items() if module.matches(record)), layout)
+        for name, module in LAYOUTS.items():
+            if module.matches(record):
+                layout = name
+                break
         report.saw_format(layout)
         if layout == "HotpotQA" and hotpotqa.is_yes_no(record):
             report.yes_no += 1

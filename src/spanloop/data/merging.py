@@ -7,6 +7,7 @@ from spanloop.core.errors import InputError
 from spanloop.core.example import Example
 from spanloop.data.limits import MAX_APART, MAX_APART_TEXT
 from spanloop.data.report import Report
+from spanloop.data.spans import align
 
 
 def merged(first: Example, repeat: Example, report: Report) -> Example:
@@ -21,6 +22,19 @@ def merged(first: Example, repeat: Example, report: Report) -> Example:
         answers=tuple(dict.fromkeys(first.answers + repeat.answers)),
         aliases=tuple(dict.fromkeys(first.aliases + repeat.aliases)),
     )
+
+
+def _on_context_of(first: Example, repeat: Example) -> Example:
+    """Place a repeat's answers in the first row's context. The two rows' texts may differ only in space."""
+    is_same = first.context == repeat.context
+    if first.question.split() != repeat.question.split() or not (
+        is_same or first.context.split() == repeat.context.split()
+    ):
+        raise InputError("duplicate id, on another question or context")
+    if is_same or not repeat.answers:
+        return repeat
+    placed = (align(first.context, answer.text, answer.start).answers[0] for answer in repeat.answers)
+    return replace(repeat, answers=tuple(placed))
 
 
 class Merger:
@@ -52,10 +66,8 @@ class Merger:
     def _merge(self, repeat: Example) -> None:
         held = self._newer if repeat.id in self._newer else self._older
         if first := held.get(repeat.id):
-            if (first.question, first.context) != (repeat.question, repeat.context):
-                raise InputError("duplicate id")
             if first != repeat:
-                held[repeat.id] = merged(first, repeat, self._report)
+                held[repeat.id] = merged(first, _on_context_of(first, repeat), self._report)
         elif self.seen[repeat.id] is None:
             raise InputError("duplicate id; if its rows are answers to one question, sort the rows by id")
         elif self.seen[repeat.id] != hash(repeat):

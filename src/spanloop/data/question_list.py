@@ -43,7 +43,7 @@ class ListedQuestion:
 
 def wording(text: str) -> str:
     """Reduce a question or its name to what tells it from others."""
-    return "".join(unicodedata.normalize("NFC", text).casefold().split())
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".?")
 
 
 def read_question_list(given: Questions, report: Report) -> list[ListedQuestion]:

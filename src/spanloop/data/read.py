@@ -167,9 +167,12 @@ def _example(
     row: Row, contexts: Contexts | None, columns: Columns, markers: frozenset[str], report: Report
 ) -> Example:
     question, context = _texts(row, contexts)
-    cells, own = row.cells, None
+    cells, own, document = row.cells, None, None
+    # These conditions only save time: most rows of a large pool have our columns and no others.
     if len(row.given) != len(cells) or not OUR_NAMES.issuperset(cells):
         cells, own = tool_exports.with_answers(cells, report), columns.others(row.given) or None
+    if contexts or "context_id" in cells or "title" in cells:
+        document = _document(row, contexts)
     found, repairs, unplaced = answers.label(cells, context, markers=markers)
     aliases = answers.aliases(cells, found)
     if unplaced:
@@ -179,7 +182,7 @@ def _example(
     name = _id(row, question, context)
     report.repairs += repairs
     report.unplaced += len(unplaced)
-    return Example(name, question, context, found, aliases, own, _document(row, contexts))
+    return Example(name, question, context, found, aliases, own, document)
 
 
 def _id(row: Row, question: str, context: str) -> str:

@@ -51,7 +51,9 @@ def align(context: str, text: str | None, start: int | None = None, end: int | N
     """
     if text is None or not text.strip():
         raise InputError("the answer has no text")
-    spans = _whole(context, _loose_spans(context, text))
+    loose = _loose_spans(context, text)
+    # Whoever marked a long answer may have cut its first or last word. It does not match by chance.
+    spans = _whole(context, loose) or (loose if len(text.split()) > 3 else [])
     same_case = [(a, b) for a, b in spans if context[a:b].split() == text.split()]
     spans = same_case or spans
     if not spans:

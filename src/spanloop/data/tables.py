@@ -48,7 +48,7 @@ def rows(
         # Files that were joined repeat their header.
         if not cells or values[1:] == header[1:]:
             continue
-        padded = values + [None] * (len(header) - len(values))
+        padded = values if len(values) >= len(header) else values + [None] * (len(header) - len(values))
         given = {own: padded[i] for i, own in own_names.items() if header[i] != "" or not is_blank(padded[i])}
         if ESCAPED in cells or ID_COPY in cells:
             unescape(cells)
