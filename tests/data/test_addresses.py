@@ -86,6 +86,7 @@ def test_a_secret_reaches_no_message_and_no_fingerprint(web, put):
         ("https://files/a.csv?v=1&X-Signature=abc", "https://files/a.csv", True),
         ("https://files/a.csv?user=ann@home&token=abc", "https://files/a.csv", True),
         ("zip://a.csv::ftp://ann:abc@files/all.zip", "zip://a.csv::ftp://files/all.zip", True),
+        ("https://ann:abc@files/a.csv?user=ann@home&token=abc", "https://home", True),
         ("notes/a@b?.csv", "notes/a@b?.csv", False),
     ],
 )

@@ -12,6 +12,7 @@ VARIABLE = re.compile(r"\$\{(\w+)\}")
 ADDRESS = re.compile(r"([\w+.-]+::)*[A-Za-z][\w+.-]+://|\$\{\w+\}")
 # Up to the last @, since people leave slashes and @ in a password as they are.
 LOGIN = re.compile(r"(?<=://)([^/:?]*:(?!:\w+://|\d+/).*|[^/?]*)@")
+PARAMETERS = re.compile(r"\?|&[\w.-]+=")  # With an @ among them, the ? goes with the login.
 SECRET_PARAMETER = re.compile(
     r"(?i)[?&;][\w.-]*(?:sig|token|key|secret|pass|pwd|cred|auth|connect)[\w.-]*=([^&]*)"
 )
@@ -24,7 +25,7 @@ def is_address(path: str) -> bool:
 
 def shown(path: str) -> str:
     """Give a path as it is, and an address without its login and its parameters."""
-    return LOGIN.sub("", path).partition("?")[0] if is_address(path) else path
+    return PARAMETERS.split(LOGIN.sub("", path))[0] if is_address(path) else path
 
 
 def holds_secret(path: str) -> bool:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from functools import partial
 
 from spanloop.core.addresses import is_address, shown
 from spanloop.core.errors import InputError
@@ -15,7 +14,7 @@ Opener = Callable[[], AbstractContextManager[str]]
 
 
 def local(path: str) -> Opener:
-    return partial(nullcontext, path)
+    return lambda: nullcontext(path)
 
 
 def is_folder(path: str) -> bool:

@@ -48,6 +48,7 @@ def iter_documents(
     """Stream the documents, the unreadable ones too. `ignored` are paths of files that are no documents."""
     if is_path(data):
         data = Source((os.fspath(data),))
+    found: Iterator[Document]
     if isinstance(data, Source) and not data.query:
         passed_over = {os.path.realpath(path) for path in (*ignored, *data.further_paths)}
         found = (one for path in data.paths for one in _at(path, data, passed_over, report))
