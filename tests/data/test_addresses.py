@@ -9,6 +9,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import fsspec
 import pytest
+from sqlalchemy import make_url
 
 from spanloop import InputError, read_examples
 from spanloop.core.addresses import holds_secret, shown
@@ -85,6 +86,7 @@ def test_a_secret_reaches_no_message_and_no_fingerprint(web, put):
         ("https://files/a.csv?v=1&X-Signature=abc", "https://files/a.csv", True),
         ("https://files/a.csv?user=ann@home&token=abc", "https://files/a.csv", True),
         ("zip://a.csv::ftp://ann:abc@files/all.zip", "zip://a.csv::ftp://files/all.zip", True),
+        ("https://ann:abc@files/a.csv?user=ann@home&token=abc", "https://home", True),
         ("notes/a@b?.csv", "notes/a@b?.csv", False),
     ],
 )
@@ -135,3 +137,15 @@ def test_faults_of_a_database_are_named(database, tmp_path):
         with pytest.raises(InputError, match=cause):
             read_examples(place, query=query)
     assert not (tmp_path / "missing.db").exists()
+
+
+@pytest.mark.servers
+def test_postgresql_is_only_read_and_its_password_is_in_no_message(postgres_server):
+    query = "SELECT 'Who?' AS question, 'Ann, 5%.'::text AS context"
+    assert read_examples(postgres_server, query=query)[0].context == "Ann, 5%."
+    with pytest.raises(InputError, match="read-only transaction"):
+        read_examples(postgres_server, query=f"{query} FROM pg_class FOR UPDATE")
+    wrong = make_url(postgres_server).set(password="hunter2").render_as_string(hide_password=False)
+    with pytest.raises(InputError, match="no connection") as caught:
+        read_examples(wrong, query=query)
+    assert "hunter2" not in str(caught.value)
