@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from spanloop.campaign import OpenCampaign, open_campaign
 from spanloop.campaign.outputs import refuse_campaign_files
 from spanloop.campaign.status import Status, status
+from spanloop.campaign.student import StudentStatus, student_status
 from spanloop.config import FILE_NAME, load_config
 from spanloop.core.errors import InputError
 from spanloop.core.example import Answer, Question
@@ -120,12 +121,27 @@ class Campaign:
             asked = questions_to_ask(config) if questions is None else questions
             return extract(documents, asked, out, self.champion)
 
-    def package(self, folder: str | os.PathLike[str]) -> "PackageCard":
-        """Write the champion for `load_model` and `spanloop serve`. Returns the package's card."""
+    def distil(
+        self, student: str | os.PathLike[str] | None = None, teacher: str | os.PathLike[str] | None = None
+    ) -> StudentStatus:
+        """Train a small model on a teacher's answers to the pool. Raises Busy if a run is at work.
+
+        Both are named as in the campaign file. The teacher is the champion by default.
+        """
+        from spanloop.flows.launch import launch_distil
+
+        with self._open() as campaign:
+            launch_distil(campaign, *(os.fspath(name) if name else None for name in (student, teacher)))
+            trained = student_status(campaign.state())
+        assert trained
+        return trained
+
+    def package(self, folder: str | os.PathLike[str], student: bool = False) -> "PackageCard":
+        """Write the champion or its `student` for `load_model` and `spanloop serve`. Returns its card."""
         from spanloop.steps.package import package
 
         with self._open() as campaign:
-            return package(campaign, _path(folder))
+            return package(campaign, _path(folder), student)
 
     def errors(self, by: str | None = None) -> "ErrorAnalysis":
         """Score the champion by slice of the test set, or `by` one column alone, and list its mistakes."""

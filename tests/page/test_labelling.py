@@ -142,6 +142,14 @@ def test_a_passages_open_questions_are_in_view_and_can_be_answered_in_any_order(
     assert [(label.question_id, label.answers) for label in labels(unstarted)] == [(4, span(NOTE, "pain"))]
 
 
+def test_a_long_document_opens_at_the_best_place_though_that_is_no_suggestion(unstarted, visit):
+    document = "The supply went on as before. " * 900 + "closing"
+    ask(unstarted, document, suggestions=(Span("", 0, 0.1), Span("closing", len(document) - 7, 0.05)))
+    ana = visit()
+    ana.sees("Q0")
+    assert ana.can_read("closing") and not ana.page.inner_text("#offers")
+
+
 def test_a_long_document_shows_its_pages_and_opens_at_the_suggestion(unstarted, visit):
     filler = "The supply was stopped for a while, and then it went on as before. " * 37
     document = "".join(f"Opening{page} {filler}closing{page}\f" for page in range(1, 41))

@@ -9,6 +9,7 @@ import pytest
 from campaigns import POOL
 
 from spanloop.config import load_config
+from spanloop.data import write_examples
 from spanloop.ledger import pool
 from spanloop.study.gold import read_gold
 
@@ -35,7 +36,7 @@ def split(project, count):
 
 def test_the_default_holds_out_whole_documents_as_compare_does(campaign):
     campaign.write("pool.jsonl", in_documents(20))
-    assert "12 questions of 4 documents" in campaign.ok("run")
+    assert "5 questions of 4 documents" in campaign.set(holdout={"size": 5}).ok("run")
     tested, trainable = split(campaign, 20)
     assert (len(tested), len(trainable), tested & trainable) == (4, 16, set())
     gold = read_gold(load_config(campaign.file))
@@ -63,8 +64,8 @@ def test_few_documents_are_held_out_only_on_request(campaign):
 
 
 def test_a_column_of_the_users_names_the_documents(campaign):
-    rows = [replace(e, columns={"Product": f"Drill {NUMBER[e.context] % 10}"}) for e in POOL]
-    campaign.write("pool.jsonl", rows)
+    products = {e.id: {"Product": f"Drill {NUMBER[e.context] % 10}"} for e in POOL}
+    write_examples(campaign.folder / "pool.jsonl", POOL, products)
     assert "none of the pool's own columns" in campaign.set(holdout={"by": {"column": "shop"}}).refused("run")
     campaign.set(holdout={"by": {"column": "product"}}).ok("run")
     tested, trainable = split(campaign, 10)

@@ -2,6 +2,7 @@
 
 import threading
 
+import pandas as pd
 import pytest
 from campaigns import POOL, TEST
 from sequences.stand_in import Crash, StandInReader
@@ -65,6 +66,33 @@ def test_its_answers_are_the_suggestions_for_people(assisted):
     with assisted.open() as campaign, campaign.ledger.read() as db:
         cards = [card(db, ask.question_id) for ask in campaign.state().labels.asks]
     assert len(cards) == 10 and all([s.text for s in one.suggestions] == [gold[one.name]] for one in cards)
+
+
+def test_a_spreadsheet_has_its_suggestions_but_none_for_the_test_set(assisted):
+    gold, sheet = {e.id: e.answers[0].text for e in POOL}, assisted.folder / "batch.csv"
+    assisted.set(test=None, holdout={"size": 12}, labels={"source": "queue"}, stop={"max_labels": 40})
+    for is_test_set in (True, False):
+        assisted.ok("run")
+        assisted.ok("export", sheet, "--pending")
+        rows = pd.read_csv(sheet, dtype=str)
+        assert ("suggestion" not in rows) == is_test_set
+        if is_test_set:
+            rows.assign(answer=rows["id"].map(gold)).to_csv(sheet, index=False)
+        else:
+            assert list(rows["suggestion"]) == list(rows["id"].map(gold))
+        assisted.ok("import", sheet)
+    assert assisted.status()["labels"] == 12  # A suggestion that is left standing is no label.
+
+
+@pytest.mark.parametrize("name", ["labels.csv", "labels.json"])
+def test_an_export_marks_machine_labels_and_they_never_come_back_as_peoples(assisted, name):
+    assisted.ok("run")
+    before, out = assisted.status(), assisted.folder / name
+    assert "marked as model-labelled" in assisted.ok("export", out)
+    assert out.read_text().count("model-labelled") == before["assistant"]["machine_labels"] > 0
+    assisted.ok("import", out)
+    assert assisted.status() == before
+    assert "holds a model's answers" in assisted.set(test=name).refused("run")
 
 
 @pytest.mark.parametrize("price", [{"cost_per_question": 0.01}, {}])

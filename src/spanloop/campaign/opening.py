@@ -72,4 +72,4 @@ def files_key(config: Config, queries: bool = True) -> str:
         for name, data in named.items()
         if data and (queries or not data.query)
     ]
-    return digest(*stamps, config.holdout.by, config.labels.asks_people)
+    return digest(*stamps, config.holdout.key, config.labels.asks_people)

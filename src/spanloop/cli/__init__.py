@@ -36,6 +36,7 @@ COMMANDS = {
     "errors": "scores by slice, and the champion's wrong answers",
     "audit": "rank the training labels by how doubtful they are",
     "feedback": "take questions and corrections from production in",
+    "distil": "train a small, fast student on the champion's answers",
     "package": "write the champion for fast answering without torch",
     "serve": "answer questions over HTTP",
     "score": "exact match and F1 of a predictions file",

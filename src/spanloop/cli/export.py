@@ -16,9 +16,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     with open_campaign(args.config, create=False) as campaign:
         state = campaign.started()
-        written = (export_pending if args.pending else export_labels)(campaign, state, Path(args.out))
+        if args.pending:
+            written, of_machine = export_pending(campaign, state, Path(args.out)), 0
+        else:
+            written, of_machine = export_labels(campaign, state, Path(args.out))
+    also = f", and {of_machine:,} that are marked as model-labelled" if of_machine else ""
     print(
-        f"Wrote {counted(written, 'open question' if args.pending else 'labelled question')} to {args.out}."
+        f"Wrote {counted(written, 'open question' if args.pending else 'labelled question')} to {args.out}{also}."
     )
     if args.pending and written < state.labels.pending:
         print(f"The limits under `stop` leave no room for {state.labels.pending - written:,} more.")

@@ -7,7 +7,9 @@ pool: $pool
 # Labelled questions to measure on. Without them, a test set is labelled first and counts as cost.
 $test
 holdout:
-  by: $by  # context: test passages leave the pool. question: future questions are about known passages.
+  # auto: test documents, or else test passages, leave the pool.
+  # question: future questions are about known passages.
+  by: $by
 
 # Further labelled sets that are never trained on, to see how the model travels.
 # unseen:

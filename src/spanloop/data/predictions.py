@@ -33,9 +33,9 @@ def files_beside(out: Path) -> list[Path]:
     return [out.with_suffix(f".{name}.json") for name in ("confidences", "needs_review")] if is_squad else []
 
 
-def model_mark(round_number: int, answer: str) -> str:
+def model_mark(model: str, answer: str) -> str:
     """Mark an answer as a model's. The check tells later whether a person has typed another over it."""
-    return f"round {round_number}, check {digest(answer)[:6]}"
+    return f"{model}, check {digest(answer)[:6]}"
 
 
 def is_edited(mark: object, answers: Sequence[Answer]) -> bool:
@@ -76,7 +76,7 @@ def _record(
     return record | {
         "confidence": answer and answer.confidence,
         "needs_review": answer is None or answer.needs_review,
-        ANSWERED_BY: model_mark(round_number, answer.text if answer else ""),
+        ANSWERED_BY: model_mark(f"round {round_number}", answer.text if answer else ""),
         "fault": row.fault,
     }
 

@@ -3,22 +3,33 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from spanloop.campaign import OpenCampaign
+from spanloop.campaign.assistant import machine_examples
 from spanloop.campaign.evaluation_sets import held_out
 from spanloop.campaign.outputs import refuse_campaign_files
 from spanloop.campaign.state import State
 from spanloop.config import Config
 from spanloop.core.errors import InputError
-from spanloop.core.example import TEST, Example, Question
+from spanloop.core.example import TEST, Example, Question, question_key
 from spanloop.core.label import Label, labelled
-from spanloop.data import NO_ANSWER, Report, write_examples
+from spanloop.data import ANSWERED_BY, NO_ANSWER, Report, write_examples
 from spanloop.data.columns import NAMES, WRITTEN, plain_name
 from spanloop.data.escapes import ESCAPED, ID_COPY
+from spanloop.data.predictions import model_mark
 from spanloop.data.row import set_apart
-from spanloop.labels.file_rows import BAD_QUESTION, SKIP, Fault, FilledRow, Saying, read_filled_rows
+from spanloop.labels.file_rows import (
+    BAD_QUESTION,
+    MODEL_LABELLED,
+    SKIP,
+    Fault,
+    FilledRow,
+    Saying,
+    read_filled_rows,
+)
 from spanloop.labels.handout import handout
 from spanloop.ledger import Transaction, labels, pool
 
@@ -34,21 +45,26 @@ INSTRUCTIONS = (
     "give the number of characters before it.",
     "Leave the columns `id` and `revision` as they are.",
 )
+SUGGESTIONS = "The column `suggestion` has a model's answer. It counts only if you copy it into `answer`."
 
 
-def export_labels(campaign: OpenCampaign, state: State, out: Path) -> int:
-    """Write every question that has a usable answer. Returns their number."""
+def export_labels(campaign: OpenCampaign, state: State, out: Path) -> tuple[int, int]:
+    """Write every question that has a usable answer, and then the machine labels. Returns both numbers."""
     sets = held_out(state.labels.batches, test_file=TEST in state.facts.sets)
     test_batches = {batch.id for of_set in sets.values() for batch in of_set}
     rounds = {batch.id: batch.round for batch in state.labels.batches}
     asks = {ask.question_id: ask for ask in state.labels.asks if state.labels.outcomes[ask.question_id].gold}
     with campaign.ledger.read() as db:
         _refuse_to_overwrite(db, campaign.config, out, unreadable_too=False)
-        questions, own = pool.fetch(db, asks), pool.user_columns(db, asks)
+        questions, of_machine = pool.fetch(db, asks), _machine_labels(db, state)
+        own, documents = (
+            pool.user_columns(db, [*asks, *of_machine]),
+            pool.documents_of(db, [*asks, *of_machine]),
+        )
     examples, extras, revisions = [], {}, _revisions(state.labels.history)
     for i, question in questions.items():
         ask, gold = asks[i], state.labels.outcomes[i].gold
-        examples.append(labelled(question, gold))
+        examples.append(replace(labelled(question, gold), document=documents.get(i)))
         extras[question.id] = {
             "labelled_by": "; ".join(label.annotator for label in gold),
             "labelled_at": datetime.fromtimestamp(gold[-1].at, UTC).isoformat(timespec="seconds"),
@@ -56,8 +72,33 @@ def export_labels(campaign: OpenCampaign, state: State, out: Path) -> int:
             "split": "test" if ask.batch_id in test_batches else "unused" if ask.held else "train",
             "revision": revisions[i],
         } | _beside_ours(own.get(i, {}))
+    for i, example in of_machine.items():
+        assert state.assistant
+        examples.append(replace(example, document=documents.get(i)))
+        mark = model_mark(state.assistant.settings.model, "".join(example.gold_texts))
+        extras[example.id] = {"labelled_by": MODEL_LABELLED, ANSWERED_BY: mark} | _beside_ours(own.get(i, {}))
     write_examples(out, examples, extras, _notes(campaign.config))
-    return len(examples)
+    return len(questions), len(of_machine)
+
+
+def _machine_labels(db: Transaction, state: State) -> dict[int, Example]:
+    if state.assistant is None:
+        return {}
+    return machine_examples(db, state.assistant.answers, state.assistant.machine_labels)
+
+
+def _suggestions(state: State, questions: Mapping[int, Question]) -> dict[int, str]:
+    """Give the assistant's answers to those of the questions that are for training, if it is the better."""
+    if state.assistant is None or not state.assistant.is_better:
+        return {}
+    training = {batch.id for batch in state.labels.training_batches}
+    ids = [ask.question_id for ask in state.labels.asks if ask.batch_id in training and not ask.held]
+    said = {i: state.assistant.answers.get(question_key(questions[i])) for i in ids if i in questions}
+    return {
+        i: "".join(example.gold_texts) or NO_ANSWER
+        for i, answer in said.items()
+        if answer and (example := answer.example(questions[i]))
+    }
 
 
 def export_pending(campaign: OpenCampaign, state: State, out: Path) -> int:
@@ -66,17 +107,20 @@ def export_pending(campaign: OpenCampaign, state: State, out: Path) -> int:
         _refuse_to_overwrite(db, campaign.config, out, unreadable_too=True)
         people = handout(db, campaign.config)
         questions, own = pool.fetch(db, people), pool.user_columns(db, people)
+        documents = pool.documents_of(db, people)
     examples, extras, revisions = [], {}, _revisions(state.labels.history)
-    hidden = _may_hold_answers(questions, own)
+    hidden, suggestions = _may_hold_answers(questions, own), _suggestions(state, questions)
     for i, question in questions.items():
-        examples.append(Example(question.id, question.question, question.context))
+        examples.append(Example(question.id, question.question, question.context, document=documents.get(i)))
         extras[question.id] = {"answer": "", "annotator": "", "revision": revisions.get(i, 0)}
+        if suggestions:
+            extras[question.id]["suggestion"] = suggestions.get(i, "")
         if campaign.config.labels.overlap:
             answered = (label.annotator for label in state.labels.current.get(i, ()))
             extras[question.id] |= {"people_needed": people[i], "not_for": "; ".join(answered)}
         blind = {name: value for name, value in own.get(i, {}).items() if name not in hidden}
         extras[question.id] |= _beside_ours(blind)
-    write_examples(out, examples, extras, _notes(campaign.config))
+    write_examples(out, examples, extras, _notes(campaign.config) + ([SUGGESTIONS] if suggestions else []))
     return len(examples)
 
 

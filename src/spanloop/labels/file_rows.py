@@ -12,12 +12,14 @@ from spanloop.core.example import Answer, Question
 from spanloop.core.label import Kind, Label, current_labels, labelled, settle
 from spanloop.data import ANSWERED_BY, NO_ANSWER, Report, Row, read_rows, row_answers
 from spanloop.data.cells import as_offset
+from spanloop.data.predictions import is_edited
 from spanloop.data.row import as_text
 from spanloop.data.spans import INSIDE_A_WORD, NOT_FOUND
 from spanloop.labels.file_ids import Asked
 from spanloop.ledger import Transaction, batches, labels, pool
 
 SKIP, BAD_QUESTION = "[skip]", "[bad question]"
+MODEL_LABELLED = "model-labelled"  # Stands for the annotator of a machine label in an export.
 MARKERS: dict[str, Kind] = {SKIP: "skip", BAD_QUESTION: "flag"}
 # Such as 04/03/2019, Mar-19 or 4 March 2019; or 43528, the number that stands for it.
 DATE = re.compile(r"(?=.*\d)(\d{1,4}|[A-Za-z]{3,9})([-/., ]+(\d{1,4}|[A-Za-z]{3,9})){1,2}|\d{5}")
@@ -73,6 +75,9 @@ def filled_rows(db: Transaction, rows: Iterable[Row]) -> Iterator[FilledRow | Fa
         try:
             if row.fault:
                 raise InputError(row.fault)
+            if ANSWERED_BY in row.cells and row.cells.get("labelled_by") == MODEL_LABELLED:
+                _refuse_if_edited(row)
+                continue
             if ANSWERED_BY in row.cells:
                 raise InputError("a model gave this answer, and only people's answers are labels")
             if _is_filled(row):
@@ -80,6 +85,13 @@ def filled_rows(db: Transaction, rows: Iterable[Row]) -> Iterator[FilledRow | Fa
                 yield _entry(row, place, question_id, asked.questions[question_id], db)
         except InputError as error:
             yield Fault(place, _with_advice(str(error), row), "labelled_by" in row.cells)
+
+
+def _refuse_if_edited(row: Row) -> None:
+    """An export's machine labels come back with it, and are passed over. A correction must not be."""
+    spans = row_answers(row, as_text(row.cells.get("context")))
+    if spans is not None and is_edited(row.cells[ANSWERED_BY], spans):
+        raise InputError("nobody was asked this question; take its correction in with `spanloop feedback`")
 
 
 def _with_advice(reason: str, row: Row) -> str:

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from sqlalchemy import Text, bindparam, cast, delete, func, insert, select, update
+from sqlalchemy import Column, Text, bindparam, cast, delete, func, insert, select, update
 
 from spanloop.core.columns import cell_named
 from spanloop.core.example import Example, Question, digest, passage_key, question_key, short_hash
@@ -171,7 +171,16 @@ def fetch(db: Transaction, ids: Iterable[int]) -> dict[int, Question]:
 
 def user_columns(db: Transaction, ids: Iterable[int]) -> dict[int, dict[str, Any]]:
     """Read the user's own columns, of those questions that have any."""
-    query = select(questions.c.id, questions.c.user_columns).where(questions.c.user_columns.is_not(None))
+    return _values(db, questions.c.user_columns, ids)
+
+
+def documents_of(db: Transaction, ids: Iterable[int]) -> dict[int, str]:
+    """Read the documents' names, of those questions that have one."""
+    return _values(db, questions.c.document, ids)
+
+
+def _values(db: Transaction, column: Column[Any], ids: Iterable[int]) -> dict[int, Any]:
+    query = select(questions.c.id, column).where(column.is_not(None))
     rows = (row for chunk in _chunks(list(ids)) for row in db.execute(query.where(questions.c.id.in_(chunk))))
     return {row[0]: row[1] for row in rows}
 

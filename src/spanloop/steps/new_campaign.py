@@ -49,20 +49,17 @@ class Survey:
     labelled: int
     contexts: int
     is_english: bool
-    documents: int  # That the questions name. 0 where none does.
 
     @classmethod
     def of(cls, examples: Iterable[Example]) -> "Survey":
         questions = labelled = 0
         openings: dict[int, str] = {}  # Of each passage, with a question on it.
-        documents: set[str | None] = set()
         for example in examples:
             questions += 1
             labelled += example.answers is not None
-            documents.add(example.document)
             openings.setdefault(passage_key(example.context), f"{example.question} {example.context[:200]}")
         is_english = _is_english(list(openings.values()))
-        return cls(questions, labelled, len(openings), is_english, len(documents - {None}))
+        return cls(questions, labelled, len(openings), is_english)
 
     @property
     def label_source(self) -> str:
@@ -73,7 +70,7 @@ class Survey:
         return DEFAULT_MODEL if self.is_english else MULTILINGUAL_MODEL
 
     def holdout_by(self, has_test_file: bool) -> str:
-        return "context" if has_test_file or self.contexts >= 5 else "question"
+        return "auto" if has_test_file or self.contexts >= 5 else "question"
 
 
 def _is_english(texts: Sequence[str]) -> bool:
