@@ -67,6 +67,7 @@ def run_campaign(work: Path, model: str, quick: bool) -> Path:
             ["init", str(work / "contracts"), *files, "--on-invalid", "skip", "--config", str(file)]
         )
         settings = yaml.safe_load(file.read_text()) | {"model": {"name": model}, "stop": {"max_labels": 300}}
+        settings["labels"] = {"source": "oracle"}  # `init` would ask people, since a few answers are missing.
         settings |= {"sampling": {"batch": 200}, "champion": {"refit": False}} if quick else {}
         file.write_text(yaml.safe_dump(settings))
     assert not cli.main(["run", "--config", str(file)])
@@ -124,9 +125,8 @@ def main() -> None:
     answers, full_seconds = timed(reader, questions)
     lead = with_sieves - report("The full pass", outside, answers)
     low, high = interval(lead, [example.context for example in outside])
-    print(
-        f"Sieves: {full_seconds / seconds:.1f} times as fast, F1 {lead.mean():+.1f} ({low:+.1f} to {high:+.1f})"
-    )
+    change = f"F1 {lead.mean():+.1f} ({low:+.1f} to {high:+.1f})"
+    print(f"Sieves: {full_seconds / seconds:.1f} times as fast, {change}")
 
 
 if __name__ == "__main__":

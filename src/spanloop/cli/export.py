@@ -21,9 +21,8 @@ def run(args: argparse.Namespace) -> None:
         else:
             written, of_machine = export_labels(campaign, state, Path(args.out))
     also = f", and {of_machine:,} that are marked as model-labelled" if of_machine else ""
-    print(
-        f"Wrote {counted(written, 'open question' if args.pending else 'labelled question')} to {args.out}{also}."
-    )
+    kind = "open question" if args.pending else "labelled question"
+    print(f"Wrote {counted(written, kind)} to {args.out}{also}.")
     if args.pending and written < state.labels.pending:
         print(f"The limits under `stop` leave no room for {state.labels.pending - written:,} more.")
     if args.pending and written:
