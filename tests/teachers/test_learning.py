@@ -7,26 +7,26 @@ import torch
 from campaigns import POOL, TEST
 
 from spanloop import Answer
-from spanloop.core.recipe import Recipe
+from spanloop.core.prediction import Prediction
+from spanloop.core.recipe import SURE_ODDS, Recipe
 from spanloop.core.spec import Spec
+from spanloop.learner import wrong_passages
 from spanloop.learner.assisted import fit_assisted
 from spanloop.learner.choice import Validation
 from spanloop.learner.fit import fit
-from spanloop.reader.inference import predict
+from spanloop.learner.student import fit_student, lessons
 from spanloop.reader.model import Reader
-from spanloop.reader.targets import SoftExample
-from spanloop.reader.training import train
 
 
-def test_soft_targets_are_learned_as_probabilities(tiny_model):
-    context = "alder birch cedar"
-    example = SoftExample(
-        "q", "Which?", context, (Answer("alder", 0), Answer("cedar", 12)), shares=(0.7, 0.3)
+def test_a_student_keeps_its_teachers_no_answer_for_wrong_passages(spec, tiny_reader, monkeypatch):
+    teacher = Reader.load(tiny_reader, "cpu")
+    monkeypatch.setattr(
+        wrong_passages, "predict", lambda _, asked, **__: [Prediction((), 0, 0, 1)] * len(asked)
     )
-    reader = Reader.load(tiny_model, "cpu")
-    train(reader, [example], Recipe(epochs=150, learning_rate=2e-3, batch_size=1), seed=0)
-    found = {span.text: span.probability for span in predict(reader, [example.without_answers()])[0].spans}
-    assert found["alder"] == pytest.approx(0.7**2, abs=0.05)  # Its start's times its end's.
+    taught = lessons(teacher, [e.without_answers() for e in POOL[:20]], POOL[20:22], seed=0)
+    assert len(taught.examples) == 24 and all(example.answers for example in taught.examples)
+    limits = fit_student(spec, taught, device="cpu").reader.limits
+    assert (len(taught.wrong_passages), limits.abstains, limits.no_answer_odds) == (4, True, SURE_ODDS)
 
 
 @pytest.fixture

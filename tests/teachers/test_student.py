@@ -66,7 +66,9 @@ def test_a_campaign_that_stops_distils_without_any_test_passage(project, tiny_mo
         state = campaign.state()
         tested = {example.context for example in state.curve.sets["test"].examples(db)}
     assert tested.isdisjoint(example.context for example in taught[0])
-    assert sum(example in POOL for example in taught[0]) == 2 * 10
+    assert (
+        len([example for example in taught[0] if example.context in {e.context for e in POOL}]) >= 60 + 2 * 10
+    )
     project.ok("run")
     assert len(taught) == 1
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from spanloop.campaign.decision import decide, what_went_wrong
-from spanloop.campaign.estimates import headline, is_blocked
+from spanloop.campaign.headline import headline, is_blocked
 from spanloop.campaign.next_step import Step, next_step
 from spanloop.campaign.state import State
 from spanloop.core.example import TEST

@@ -5,7 +5,7 @@ from typing import Literal
 
 from spanloop.campaign.curve import CurveState
 from spanloop.campaign.decision import decide, what_went_wrong
-from spanloop.campaign.estimates import abstention_warning, is_blocked, latest_note
+from spanloop.campaign.headline import abstention_warning, is_blocked, latest_note
 from spanloop.campaign.labels import LabelState, is_overdue
 from spanloop.campaign.next_step import Step, next_purchase, next_step
 from spanloop.campaign.state import State

@@ -8,7 +8,8 @@ from spanloop.campaign.agreement import Agreement, agreement
 from spanloop.campaign.assistant import AssistantStatus, assistant_status
 from spanloop.campaign.curve import Point
 from spanloop.campaign.decision import decide
-from spanloop.campaign.estimates import Estimate, cost_of_target, gain_of_budget, headline
+from spanloop.campaign.estimates import Estimate, cost_of_target, gain_of_budget
+from spanloop.campaign.headline import headline
 from spanloop.campaign.situation import Activity, situation, warnings
 from spanloop.campaign.state import State
 from spanloop.campaign.stop_rules import StopRule

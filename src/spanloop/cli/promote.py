@@ -3,8 +3,8 @@
 import argparse
 
 from spanloop.campaign import open_campaign
-from spanloop.campaign.estimates import refit_note
 from spanloop.campaign.events import announce_news
+from spanloop.campaign.headline import refit_note
 from spanloop.core.reporting import ConsoleReporter, reporting_to
 from spanloop.ledger.lock import campaign_lock
 from spanloop.steps.models import restore_champion

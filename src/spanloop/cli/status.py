@@ -7,6 +7,7 @@ from spanloop.api import Campaign
 from spanloop.campaign.decision import ranged
 from spanloop.campaign.status import RoundStatus, SetStatus, Status
 from spanloop.cli.printing import table
+from spanloop.core.evaluation import both_kinds
 from spanloop.core.example import TEST
 from spanloop.core.phrases import counted, money
 from spanloop.core.reporting import ConsoleReporter, warn
@@ -81,8 +82,7 @@ def _table(rounds: list[RoundStatus], currency: str) -> str:
 
 def _unanswerable(last: RoundStatus) -> str:
     return "\n".join(
-        f"{name}: F1 {score['f1_answerable']:.1f} on answerable and {score['f1_unanswerable']:.1f} on "
-        f"unanswerable questions. Never answering would score {score['f1_never_answering']:.1f}."
+        f"{name}: {both_kinds(score)}"
         for name, score in last.scores.items()
         if "f1_answerable" in score and name != TEST  # The champion's sentence has those of the test set.
     )

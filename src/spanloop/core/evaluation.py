@@ -1,6 +1,6 @@
 """Score answers against a labelled set."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -35,3 +35,13 @@ def summarise(examples: Sequence[Example], scores: np.ndarray) -> dict[str, floa
         if not unanswerable.all():
             summary["em_answerable"], summary["f1_answerable"] = scores[~unanswerable].mean(axis=0).tolist()
     return summary
+
+
+def both_kinds(summary: Mapping[str, float]) -> str | None:
+    """Split a score by whether the questions have an answer. None: the set has only one kind."""
+    if "f1_answerable" not in summary:
+        return None
+    return (
+        f"It scores {summary['f1_answerable']:.1f} on answerable and {summary['f1_unanswerable']:.1f} on "
+        f"unanswerable questions. Never answering would score {summary['f1_never_answering']:.1f}."
+    )

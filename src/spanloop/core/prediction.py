@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from spanloop.core.example import Answer, Example, Question
+
 TOP_SPANS = 3
 
 
@@ -28,6 +30,11 @@ class Prediction:
     @property
     def confidence(self) -> float:
         return self.spans[0].probability
+
+    def as_label(self, question: Question) -> Example:
+        """Label the question with this answer."""
+        answers = (Answer(self.text, self.spans[0].start),) if self.text else ()
+        return Example(question.id, question.question, question.context, answers)
 
     def abstaining_at(self, odds: float, top: int = TOP_SPANS) -> "Prediction":
         """Rank "no answer" among the spans. It comes first if it is `odds` times as likely as the best."""

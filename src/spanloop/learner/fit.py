@@ -7,12 +7,11 @@ from statistics import fmean
 
 from spanloop.core.example import Example, Question
 from spanloop.core.prediction import Prediction
-from spanloop.core.recipe import SURE_ODDS
 from spanloop.core.reporting import Progress, no_progress
 from spanloop.core.spec import Spec, TrainingLog
 from spanloop.learner.choice import ChosenSetting, Validation, best, choose, last_before_a_drop
 from spanloop.learner.examples import eda_variants
-from spanloop.learner.wrong_passages import wrong_passages
+from spanloop.learner.wrong_passages import no_answer_odds, wrong_passages
 from spanloop.reader.cache import ReaderCache
 from spanloop.reader.device import describe
 from spanloop.reader.inference import predict
@@ -83,9 +82,8 @@ def _train(
     trained = train(
         reader, [*examples, *made], spec.recipe, seed=spec.seed, variants=variants, progress=progress
     )
-    if made:  # They make "no answer" look commoner than the labels say that it is.
-        labelled = sum(example.answers == () for example in examples)
-        odds = min((labelled + len(made)) / labelled, SURE_ODDS) if labelled else SURE_ODDS
+    if made:
+        odds = no_answer_odds(examples, made)
         if spec.recipe.warm and before.abstains:
             odds = min(odds, before.no_answer_odds)
         reader.limits = replace(reader.limits, no_answer_odds=odds)

@@ -1,24 +1,26 @@
 """Train a small model on a teacher's answers to unlabelled questions, and on people's labels."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from spanloop.core.example import Answer, Example, Question
-from spanloop.core.prediction import Prediction
+from spanloop.core.example import Example, Question
 from spanloop.core.recipe import WRONG_PASSAGE_SHARE, Recipe
 from spanloop.core.reporting import Progress, no_progress
 from spanloop.core.spec import Spec
 from spanloop.learner.fit import Fitted, fit
-from spanloop.learner.wrong_passages import wrong_passages
+from spanloop.learner.wrong_passages import no_answer_odds, wrong_passages
 from spanloop.reader.cache import ReaderCache, StartingModel
 from spanloop.reader.inference import predict
-from spanloop.reader.limits import Limits
 from spanloop.reader.model import Reader
-from spanloop.reader.targets import SoftExample
 
 EPOCHS = 2
 LABEL_REPEATS = 2  # People's labels count for more than the teacher's answers.
-LEAST_SHARE = 0.02  # Unlikelier answers teach little, and some are very long.
+
+
+@dataclass(frozen=True)
+class Lessons:
+    examples: list[Example]  # The teacher's answers, and people's labels.
+    wrong_passages: list[Example]  # On which the teacher abstains.
 
 
 def student_spec(start: StartingModel, seed: int) -> Spec:
@@ -37,52 +39,31 @@ def student_spec(start: StartingModel, seed: int) -> Spec:
 
 
 def lessons(
-    teacher: Reader, questions: Sequence[Question], seed: int, progress: Progress = no_progress
-) -> list[Example]:
-    """Label questions with the teacher's likeliest answers, and add wrong passages on which it abstains."""
+    teacher: Reader,
+    questions: Sequence[Question],
+    labelled: Sequence[Example],
+    seed: int,
+    progress: Progress = no_progress,
+) -> Lessons:
+    """Have the teacher label the questions, and collect all that its student is to learn from."""
     predictions = predict(teacher, questions, exact=False, progress=progress)
-    examples = [
-        _soft(question, prediction)
-        for question, prediction in zip(questions, predictions, strict=True)
-        if prediction.confidence
-    ]
-    if not examples:
-        return []
-    return examples + wrong_passages(teacher, examples, WRONG_PASSAGE_SHARE / 2, seed)
+    examples = [one.as_label(question) for question, one in zip(questions, predictions, strict=True)]
+    examples += list(labelled) * LABEL_REPEATS
+    return Lessons(examples, wrong_passages(teacher, examples, WRONG_PASSAGE_SHARE / 2, seed))
 
 
 def fit_student(
     spec: Spec,
-    taught: Sequence[Example],
-    labelled: Sequence[Example],
-    teachers_limits: Limits,
+    taught: Lessons,
     *,
     device: str = "auto",
     cache: ReaderCache | None = None,
     progress: Progress = no_progress,
 ) -> Fitted:
-    """Train the student. It has learned the teacher's probabilities, so it abstains by the teacher's rule."""
-    examples = [*taught, *list(labelled) * LABEL_REPEATS]
-    fitted = fit(spec, examples, device=device, cache=cache, progress=progress)
-    if teachers_limits.abstains:
-        odds = teachers_limits.no_answer_odds
-        fitted.reader.limits = replace(fitted.reader.limits, abstains=True, no_answer_odds=odds)
-    return fitted
-
-
-def _soft(question: Question, prediction: Prediction) -> Example:
-    whole = prediction.no_answer + sum(span.probability for span in prediction.spans if span.text)
-    # The teacher's own answer stays, however much it doubts that there is one.
-    spans = [
-        span
-        for span in prediction.spans
-        if span.text and (span is prediction.spans[0] or span.probability >= LEAST_SHARE * whole)
-    ]
-    kept = prediction.no_answer + sum(span.probability for span in spans)
-    return SoftExample(
-        question.id,
-        question.question,
-        question.context,
-        tuple(Answer(span.text, span.start) for span in spans),
-        shares=tuple(span.probability / kept for span in spans),
-    )
+    """Train the student. It abstains about as readily as its lessons do, without their wrong passages."""
+    made = taught.wrong_passages
+    fitted = fit(spec, [*taught.examples, *made], device=device, cache=cache, progress=progress)
+    if made:
+        odds = no_answer_odds(taught.examples, made)
+        fitted.reader.limits = replace(fitted.reader.limits, no_answer_odds=odds)
+    return replace(fitted, log=replace(fitted.log, wrong_passages=len(made)))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from spanloop.core.example import Example, passage_key
+from spanloop.core.recipe import SURE_ODDS
 from spanloop.reader.inference import predict
 from spanloop.reader.model import Reader
 
@@ -51,3 +52,9 @@ def wrong_passages(reader: Reader, examples: Sequence[Example], share: float, se
         pairs.append(Example(example.id, example.question, context, ()))
     predictions = predict(reader, [pair.without_answers() for pair in pairs], exact=False)
     return [pair for pair, prediction in zip(pairs, predictions, strict=True) if prediction.no_answer > 0.5]
+
+
+def no_answer_odds(examples: Sequence[Example], made: Sequence[Example]) -> float:
+    """Say how much commoner the `made` examples have "no answer" look than the labels say that it is."""
+    labelled = sum(example.answers == () for example in examples)
+    return min((labelled + len(made)) / labelled, SURE_ODDS) if labelled else SURE_ODDS

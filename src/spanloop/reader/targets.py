@@ -10,7 +10,7 @@ from spanloop.core.example import Example
 from spanloop.core.recipe import Recipe
 from spanloop.reader.limits import Limits
 from spanloop.reader.sieve import AnsweredDocument, Sieve, by_promise, learn_sieves, sieve_key
-from spanloop.reader.windows import Context, Window, Windower
+from spanloop.reader.windows import Window, Windower
 
 MAX_SPANS = 16
 NOT_HERE = [(0, 0)]
@@ -18,17 +18,9 @@ TRIED_WINDOWS = 6  # Of a question, in the search for the one that fools the mod
 
 
 @dataclass(frozen=True, slots=True)
-class SoftExample(Example):
-    """A question with a teacher's likeliest answers. What their shares leave is that of "no answer"."""
-
-    shares: tuple[float, ...] = ()  # One for each answer.
-
-
-@dataclass(frozen=True, slots=True)
 class Target:
     window: Window
     spans: list[tuple[int, int]]  # Positions in the window. (0, 0), the first token, is "not here".
-    shares: Sequence[float] = ()  # The probability to give each span. Empty: any of them is right.
 
 
 # Says of each window how far the model is from its target.
@@ -94,8 +86,7 @@ def training_set(
         for item, spans in zip(items, all_spans, strict=True)
     ]
     if learns_limits and recipe.sieves:
-        pairs = zip(examples, documents, strict=True)
-        limits = replace(limits, sieves=learn_sieves([pair for pair in pairs if _is_sure(pair[0])]))
+        limits = replace(limits, sieves=learn_sieves(list(zip(examples, documents, strict=True))))
 
     groups, unfit = [], 0
     for example, item, document in zip(examples, items, documents, strict=True):
@@ -105,9 +96,7 @@ def training_set(
             shift = window.context_at - window.first
             touched = [(first, last) for first, last in spans if last >= window.first and first < window.stop]
             whole = [(a + shift, b + shift) for a, b in touched if a >= window.first and b < window.stop]
-            if whole and isinstance(example, SoftExample):
-                positive.append(_soft_target(example, item.context, window))
-            elif whole:
+            if whole:
                 positive.append(Target(window, whole[:MAX_SPANS]))
             elif not touched:  # A window with part of an answer teaches nothing true.
                 negative.append(Target(window, NOT_HERE))
@@ -116,21 +105,6 @@ def training_set(
         else:
             groups += [group for group in (positive, negative) if group]
     return TrainingSet(groups, limits, unfit, recipe.windows_of_a_kind)
-
-
-def _soft_target(example: SoftExample, context: Context, window: Window) -> Target:
-    """Give the answers in a window their shares, and "not here" the rest."""
-    shift, spans, shares = window.context_at - window.first, [], []
-    for answer, share in zip(example.answers or (), example.shares, strict=True):
-        span = context.token_span(answer)
-        if span and span[0] >= window.first and span[1] < window.stop:
-            spans.append((span[0] + shift, span[1] + shift))
-            shares.append(share)
-    return Target(window, spans + NOT_HERE, [*shares, max(1 - sum(shares), 0)])
-
-
-def _is_sure(example: Example) -> bool:
-    return not isinstance(example, SoftExample) or max(example.shares, default=0) > 0.5
 
 
 def _to_try_first(document: AnsweredDocument, sieve: Sieve | None) -> list[Window]:

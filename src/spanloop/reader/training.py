@@ -112,35 +112,24 @@ def _tensors(forward: Forward, targets: list[Target]) -> Tensors:
     batch = forward.batch([target.window for target in targets])
     allowed = np.zeros((len(targets), forward.reader.windower.max_length), dtype=bool)
     spans = np.full((len(targets), MAX_SPANS, 2), -1)
-    shares = np.zeros((len(targets), MAX_SPANS), dtype=np.float32)
     for row, target in enumerate(targets):
         window = target.window
         allowed[row, 0] = True
         allowed[row, window.context_at : window.context_at + window.stop - window.first] = True
         spans[row, : len(target.spans)] = target.spans
-        shares[row, : len(target.shares)] = target.shares
     places = batch.starts[:, None] + np.arange(allowed.shape[1]) * allowed
-    arrays = {**batch.inputs, "places": places, "allowed": allowed, "spans": spans, "shares": shares}
+    arrays = {**batch.inputs, "places": places, "allowed": allowed, "spans": spans}
     return {name: to_device(torch.from_numpy(array), forward.reader.device) for name, array in arrays.items()}
 
 
 def _losses(
-    forward: Forward,
-    places: torch.Tensor,
-    allowed: torch.Tensor,
-    spans: torch.Tensor,
-    shares: torch.Tensor,
-    **inputs: torch.Tensor,
+    forward: Forward, places: torch.Tensor, allowed: torch.Tensor, spans: torch.Tensor, **inputs: torch.Tensor
 ) -> torch.Tensor:
-    """The negative log of the probability that each window gives to all its right spans together.
-
-    Where the spans have shares, it is the cross-entropy with those.
-    """
+    """The negative log of the probability that each window gives to all its right spans together."""
     logits = forward(inputs).index_select(0, places.flatten()).view(*places.shape, 2)
     distribution = logits.masked_fill(~allowed[..., None], -torch.inf).log_softmax(dim=1)
     likelihoods = distribution.gather(1, spans.clamp(min=0)).sum(dim=-1)
-    of_any = likelihoods.masked_fill(spans[..., 0] < 0, -torch.inf).logsumexp(dim=1)
-    return -torch.where(shares.any(dim=1), (shares * likelihoods).sum(dim=1), of_any)
+    return -likelihoods.masked_fill(spans[..., 0] < 0, -torch.inf).logsumexp(dim=1)
 
 
 def _require_finite(tensors: list[torch.Tensor], learning_rate: float) -> None:

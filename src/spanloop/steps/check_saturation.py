@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.decision import decide
-from spanloop.campaign.estimates import both_kinds
 from spanloop.campaign.next_step import Purchase, Step, next_purchase, next_step
 from spanloop.campaign.state import State
+from spanloop.core.evaluation import both_kinds
 from spanloop.core.example import TEST
 from spanloop.core.phrases import counted, duration, money
 from spanloop.core.reporting import say

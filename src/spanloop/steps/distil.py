@@ -85,17 +85,11 @@ def _train(campaign: OpenCampaign, state: State, settings: dict[str, Any]) -> No
         # Loaded before the teacher's long work, since the name may be wrong.
         spec = student_spec(campaign.readers.start(config.checkpoint(name), None, config.seed), config.seed)
         with progress_bar("The teacher answers questions of the pool") as progress:
-            taught = lessons(teacher, list(questions.values()), config.seed, progress)
+            taught = lessons(teacher, list(questions.values()), examples, config.seed, progress)
         teacher_f1 = _test_f1(campaign, state, teacher) if settings["teacher"] else None
     with progress_bar("The student: training") as progress:
         fitted = fit_student(
-            spec,
-            taught,
-            examples,
-            teacher.limits,
-            device=config.model.device,
-            cache=campaign.readers,
-            progress=progress,
+            spec, taught, device=config.model.device, cache=campaign.readers, progress=progress
         )
 
     assert curve.key

@@ -10,7 +10,7 @@ from spanloop.campaign.curve import Point
 from spanloop.campaign.next_step import Step, next_step, refit_fingerprints, refit_training_labels
 from spanloop.campaign.state import State
 from spanloop.core.evaluation import question_scores
-from spanloop.core.example import TEST, Answer, Example, Question
+from spanloop.core.example import TEST, Example, Question
 from spanloop.core.label import Label
 from spanloop.core.phrases import counted
 from spanloop.core.reporting import say
@@ -74,10 +74,7 @@ def _answered(campaign: OpenCampaign, round_: Round, questions: list[Question]) 
     predictions = models.answer(
         reader_of(campaign, round_), questions, f"{title(round_)}: answering a sample"
     )
-    return [
-        Example(q.id, q.question, q.context, (Answer(one.text, one.spans[0].start),) if one.text else ())
-        for q, one in zip(questions, predictions, strict=True)
-    ]
+    return [one.as_label(question) for question, one in zip(questions, predictions, strict=True)]
 
 
 def _fault(

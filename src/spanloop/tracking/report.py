@@ -15,20 +15,12 @@ from spanloop.campaign.agreement import agreement
 from spanloop.campaign.briefing import briefing
 from spanloop.campaign.decision import decide, ranged
 from spanloop.campaign.errors import ErrorAnalysis
-from spanloop.campaign.estimates import (
-    abstention_warning,
-    both_kinds,
-    cost_of_target,
-    headline,
-    latest_note,
-    promise_note,
-    refit_note,
-    score_reached,
-    why_no_forecast,
-)
+from spanloop.campaign.estimates import cost_of_target, score_reached, why_no_forecast
+from spanloop.campaign.headline import abstention_warning, headline, latest_note, promise_note, refit_note
 from spanloop.campaign.situation import verdict_sentences
 from spanloop.campaign.state import State
 from spanloop.campaign.thresholds import PRECISIONS, Promise, promise
+from spanloop.core.evaluation import both_kinds
 from spanloop.core.example import TEST
 from spanloop.core.label import by_question
 from spanloop.core.phrases import counted, duration, money

@@ -17,7 +17,7 @@ from mlflow.entities import Metric, Param, Run, RunTag
 from spanloop.campaign.briefing import briefing
 from spanloop.campaign.curve import Point
 from spanloop.campaign.errors import ErrorAnalysis
-from spanloop.campaign.estimates import headline
+from spanloop.campaign.headline import headline
 from spanloop.campaign.situation import verdict_sentences
 from spanloop.campaign.state import State
 from spanloop.campaign.student import student_status
