@@ -56,9 +56,9 @@ def write_contract(path: Path, rng: random.Random) -> dict[str, str]:
 
 def main(folder: Path) -> None:
     rng, gold = random.Random(0), [("document", "question", "answer")]
-    for name, count in (("contracts", 60), ("new-contracts", 5)):
+    for name, numbers in (("contracts", range(1, 61)), ("new-contracts", range(61, 66))):
         (folder / name).mkdir(parents=True, exist_ok=True)
-        for number in range(1, count + 1):
+        for number in numbers:
             answers = write_contract(folder / name / f"supply-{number:02}.docx", rng)
             if name == "contracts":
                 gold += [(f"supply-{number:02}", key, answers.get(key, "[no answer]")) for key in QUESTIONS]

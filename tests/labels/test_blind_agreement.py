@@ -18,6 +18,7 @@ SAYINGS = {"yes": {"span": (0, 9)}, "none": {"span": None}, "skip": {"kind": "sk
         ("ana yes, ana undo, ben yes", None),
         ("ana yes, ben skip, ben undo, ben yes", None),
         ("ana yes, ben none, ben retract, cy yes", 100),
+        ("ana yes, ben yes, ben retract, cy yes", None),
     ],
 )
 def test_what_is_changed_once_another_answer_could_be_read_does_not_count(unstarted, steps, em):

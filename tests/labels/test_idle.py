@@ -33,7 +33,7 @@ def test_the_page_says_where_the_campaign_stands(quick, monkeypatch):
         quick.ok("run")
         stopped = told()
         assert stopped.startswith(f"The campaign has stopped. {quick.status()['reason']}")
-        assert stopped.endswith("add questions to the pool.")
+        assert stopped.endswith("only if it goes on.")
         monkeypatch.setattr(idle, "read_state", lambda *_: pytest.fail("Nothing has changed."))
         assert told() == stopped
 

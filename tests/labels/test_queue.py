@@ -4,6 +4,7 @@ from itertools import groupby
 from random import Random
 
 import pytest
+from campaigns import POOL
 from queues import label_all, open_batch, said
 
 from spanloop import Campaign
@@ -119,6 +120,18 @@ def test_a_skipped_question_goes_to_one_other_person_but_the_batch_does_not_wait
     queue.submit("cy", said(two, kind="skip"))
     assert not queue.take("dee").cards
     assert list(unstarted.state().labels.training) == [one.id]
+
+
+def test_a_skipped_question_is_not_bought_after_the_campaign_has_stopped(quick):
+    quick.set(labels={"source": "queue"}).write("pool.jsonl", POOL[:4])
+    quick.ok("run")
+    with quick.open() as campaign:
+        queue = Queue(campaign)
+        queue.submit("ana", said(first(queue, "ana"), kind="skip"))
+        label_all(queue, "ana")
+        quick.ok("run")
+        assert quick.status()["state"] == "stopped" and not queue.take("ben").cards
+    assert quick.ok("retract", "--annotator", "ANA") and quick.status()["labels"] == 0
 
 
 def test_a_skip_in_a_file_is_final_and_a_skipped_question_needs_a_budget(unstarted, queue):

@@ -99,7 +99,7 @@ def test_one_key_for_each_verdict_and_for_undo(unstarted, visit):
 
 
 def test_a_number_keeps_its_sign_and_a_hyphen_is_no_sign(unstarted, visit):
-    ask(unstarted, "It fell to -5 °C with COVID-19, in 3-4 days (−$20, or .75 each). 气温-8度。")
+    ask(unstarted, "It fell to -5 °C with COVID-19, in 3-4 days (−$20, or .75 each). 氧-8度。")
     ana = visit()
     ana.sees("Q0")
     for clicked, selected in [
@@ -108,7 +108,7 @@ def test_a_number_keeps_its_sign_and_a_hyphen_is_no_sign(unstarted, visit):
         ("4", "4"),
         ("20", "−$20"),
         ("75", ".75"),
-        ("8", "-8"),
+        ("8", "8"),
     ]:
         ana.click(clicked)
         ana.has_selected(selected)

@@ -54,6 +54,13 @@ def test_undo_takes_back_the_last_decision_and_nothing_else(unstarted, visit):
     lee.page.click("#remove")
     lee.sees("disagreement", "#chosen")
     assert len(corrections(unstarted)) == 2
+    lee.press("u")
+    lee.sees("corrected", "#chosen")
+    assert corrections(unstarted) == [("Lee", "alpha")] * 3
+    lee.page.reload()
+    lee.reviews().press("u")
+    lee.sees("no decision left", "#notice")
+    assert len(corrections(unstarted)) == 3
 
 
 def test_a_second_reviewer_is_told_and_their_undo_restores_the_first(unstarted, visit):
@@ -66,6 +73,7 @@ def test_a_second_reviewer_is_told_and_their_undo_restores_the_first(unstarted, 
     max_.sees("Not saved. Lee has just decided", "#notice")
     max_.sees("Lee, correction", "#offers")
     assert corrections(unstarted) == [("Lee", "alpha")]
+    max_.page.wait_for_timeout(1100)  # A click right after the card has changed is ignored.
     max_.page.click(".offer:has-text('Ben')")
     max_.sees("Max, correction", "#offers")
     lee.press("u")

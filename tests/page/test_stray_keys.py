@@ -62,6 +62,7 @@ def test_keys_for_a_question_that_was_taken_away_do_not_answer_the_next(unstarte
     ana.press("f")  # The first sign of life for a while renews the lease.
     ana.sees("Q1")
     ana.sees("gone to someone else", "#notice")
+    ana.page.click("[data-command=none]")
     ana.press(*"ones")
     ana.page.clock.run_for(2000)
     ana.press("b")

@@ -100,3 +100,37 @@ def test_people_get_a_documents_questions_together(quick, together, passages):
     quick.set(pool={"documents": "files", "questions": ["Who?", "When?", "Where?", "Why?", "How?"]})
     quick.set(labels={"source": "queue"}, sampling={"batch": 20, "together": together}).ok("run")
     assert len(Counter(ask.passage for ask in quick.state().labels.asks)) in passages
+
+
+def test_a_misspelt_column_releases_nothing(campaign):
+    campaign.write("pool.jsonl", in_documents(20))
+    campaign.ok("run")
+    held = campaign.status()["left_out"]
+    assert "none of the pool's own columns" in campaign.set(holdout={"by": {"column": "titel"}}).refused(
+        "run"
+    )
+    assert campaign.status()["left_out"] == held
+
+
+def test_a_test_set_grows_within_its_own_documents(campaign):
+    campaign.write("pool.jsonl", in_documents(20))
+    campaign.ok("run")
+    before = split(campaign, 20)
+    campaign.set(holdout={"size": 25}, stop={"max_labels": 45}).ok("run")
+    assert campaign.status()["test_labels"] == 25 and split(campaign, 20) == before
+
+
+def test_a_forgotten_document_does_not_return_with_a_new_question(quick):
+    (quick.folder / "files").mkdir()
+    for context, number in NUMBER.items():
+        (quick.folder / f"files/{number}.txt").write_text(context)
+    quick.set(
+        pool={"documents": "files", "questions": {"a": "Who?", "b": "When?"}}, labels={"source": "queue"}
+    )
+    quick.ok("run")
+    assert "stays, since other questions" in quick.ok("forget", "4.txt#a")
+    assert "Erased 2 questions" in quick.ok("forget", "3.txt")
+    quick.set(pool={"questions": {"a": "Who?", "b": "When?", "c": "Where?"}}).ok("run")
+    with quick.open() as opened, opened.ledger.read() as db:
+        stored = {NUMBER.get(text) for _, text in pool.passages(db)}
+    assert 3 not in stored and 4 in stored

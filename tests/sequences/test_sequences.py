@@ -253,7 +253,9 @@ class CampaignMachine(RuleBasedStateMachine):
             question = among[place % len(among)]
             key = question_key(question)
             try:
-                assert forget(campaign, [pool.spare_name(pool.file_name(question.id, key), key)])[0] == 1
+                assert (
+                    forget(campaign, [pool.spare_name(pool.file_name(question.id, key), key)]).questions == 1
+                )
             except InputError as error:
                 assert "empty" in str(error)
                 return

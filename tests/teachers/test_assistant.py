@@ -1,6 +1,7 @@
 """A campaign with an assistant. A stand-in takes the place of its own model."""
 
 import threading
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -9,7 +10,7 @@ from sequences.stand_in import Crash, StandInReader
 from teachers.chat_server import knowing, quoting
 
 from spanloop.campaign import checkpoints
-from spanloop.core.example import passage_key
+from spanloop.core.example import Answer, passage_key, question_key
 from spanloop.labels.cards import card
 from spanloop.ledger import machine_answers, pool
 
@@ -126,6 +127,44 @@ def test_one_question_that_the_server_refuses_stops_nothing(assisted, chat):
     assisted.ok("run")
     status = assisted.status()["assistant"]
     assert (status["lost"], status["f1"], status["questions"]) == (1, 100, len(TEST) + 30)
+
+
+def test_refused_questions_in_a_row_hold_it_up_for_one_run_only(assisted, chat):
+    refused = [(e.question, e.context) for e in sorted(TEST, key=question_key)[4:7]]
+    chat.reply = lambda *asked: (400, {}) if asked in refused else knowing(*asked)
+    assisted.set(assistant={"concurrency": 1}).ok("run")
+    assisted.ok("run")
+    assert assisted.status()["assistant"]["test_questions"] == len(TEST) - 3
+
+
+def test_a_new_name_is_auditioned_and_learned_from_anew(assisted, chat):
+    assisted.ok("run")
+    assisted.set(assistant={"name": "second try"}).ok("run")
+    assert assisted.state().curve.latest.spec.assistant == "second try"
+    assert {request["model"] for request in chat.requests} == {"large"}
+    assert "model-labelled" in assisted.set(assistant=None).ok("export", assisted.folder / "labels.csv")
+
+
+def test_its_answers_hold_when_passages_are_spaced_anew(assisted, chat):
+    assisted.write("test.jsonl", TEST[:-2])
+    assisted.set(assistant={"questions": 0}).ok("run")
+    spaced = [
+        replace(e, context=f"\n {e.context}", answers=(Answer(e.answers[0].text, e.answers[0].start + 2),))
+        for e in TEST[:-2]
+    ]
+    assisted.write("test.jsonl", spaced + TEST[-2:])
+    assisted.ok("run")
+    assert (assisted.status()["assistant"]["f1"], len(chat.requests)) == (100, len(TEST))
+
+
+def test_a_question_that_leaves_the_pool_voids_nothing_when_the_test_set_shrinks(assisted):
+    assisted.ok("run")
+    assisted.ok("promote", "--round", 2)
+    leaving = unasked_but_taught(assisted)
+    assisted.write("pool.jsonl", [e for e in POOL if e.id != leaving.id])
+    assisted.ok("run", "--rounds", 0)
+    assisted.ok("forget", TEST[0].id)
+    assert not assisted.state().curve.learned_test_data
 
 
 def test_calls_run_side_by_side(assisted, chat):

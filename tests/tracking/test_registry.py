@@ -8,7 +8,7 @@ import httpx
 import pytest
 from campaigns import POOL, TEST, Project
 from mirrors import Mirror, add_models, free_port, invent_weights, mirrored, mlflow_command
-from mlflow import MlflowException
+from mlflow import MlflowClient, MlflowException
 
 from spanloop.ledger import facts, pool
 from spanloop.ledger.facts import Facts
@@ -143,3 +143,14 @@ def test_another_precision_gives_the_served_model_other_thresholds(copy):
     mirror = mirrored(copy.set(champion={"precision": 0.3}))
     assert served(mirror) == copy.status()["champion"]["threshold"] != before
     mirror.assert_matches(copy)
+
+
+def test_forgetting_a_label_that_a_part_has_learned_does_not_stop_the_registry(tracked_project):
+    tracked_project.set(sampling={"batch": None}, stop={"max_labels": 100}).ok("run", "--rounds", 1)
+    state = tracked_project.state()
+    label = next(one for one in state.labels.history if one.id == state.curve.parts[0].round.label_ids[0])
+    with tracked_project.open() as campaign, campaign.ledger.read() as db:
+        name = pool.fetch(db, [label.question_id])[label.question_id].id
+    assert tracked_project.call("forget", name).err == ""
+    client = MlflowClient(f"sqlite:///{tracked_project.folder / 'workspace/mlflow.db'}")
+    assert not client.search_model_versions()

@@ -122,8 +122,10 @@ class ChatAssistant:
                 if reply.is_success:
                     return self._parsed(reply, messages)
                 reason = _refusal(reply.status_code)
+                if reply.status_code == 504 and not self._settings.is_free:  # The model may have gone on.
+                    raise NoReply(reason, self._cost(messages, None))
                 if reply.status_code not in (408, 409, 429) and not reply.is_server_error:
-                    break
+                    raise NoReply(reason, is_refusal=reply.status_code in (400, 413, 422))
                 asked = reply.headers.get("Retry-After", "")
                 pause = min(int(asked), LONGEST_PAUSE) if pause and re.fullmatch(r"\d{1,9}", asked) else pause
             time.sleep(pause or 0)

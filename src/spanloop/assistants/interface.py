@@ -18,9 +18,10 @@ class Said:
 class NoReply(Exception):
     """Its text goes on from "The assistant ...". It never quotes a reply, which may hold a passage."""
 
-    def __init__(self, reason: str, cost: float | None = None) -> None:
+    def __init__(self, reason: str, cost: float | None = None, is_refusal: bool = False) -> None:
         super().__init__(reason)
         self.cost = cost  # What may have been charged. None: no call was served, so it is safe to ask again.
+        self.is_refusal = is_refusal  # The server has found fault with the request.
 
 
 class Assistant(Protocol):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from spanloop.core.annotators import person
-from spanloop.core.label import Label
+from spanloop.core.label import Label, settle
 from spanloop.core.languages import language_by_script
 from spanloop.core.metrics import score_answer
 
@@ -32,11 +32,14 @@ def blind_answers(history: Sequence[Label]) -> list[Label]:
     standing: dict[str, Label] = {}
     blind: dict[str, Label] = {}
     could_read: set[str] = set()
+    shown_to_all = False  # Review shows a question to everyone once it needs nobody more.
     for label in history:
         who = person(label.annotator)
         if label.source == "review":
             could_read.update([who, *standing])
             continue
+        if shown_to_all:
+            could_read.add(who)
         standing.pop(who, None)
         if label.kind not in ("undo", "retract"):
             standing[who] = label
@@ -46,6 +49,7 @@ def blind_answers(history: Sequence[Label]) -> list[Label]:
             blind[who] = label
         answered = {name for name, given in standing.items() if given.kind == "answer"}
         could_read.update(name for name in standing if answered - {name})
+        shown_to_all = shown_to_all or (len(answered) > 1 and not settle(list(standing.values()), 2).needs)
     return list(blind.values())
 
 

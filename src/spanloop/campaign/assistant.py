@@ -1,9 +1,10 @@
 """The part of the state that says what the assistant has answered, and how it compares with the champion."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 
 from spanloop.campaign.curve import CurveState
 from spanloop.config import AssistantSection
@@ -27,7 +28,7 @@ class AssistantState:
     @property
     def audition(self) -> Audition | None:
         last = self.facts.audition
-        return last if last and last.assistant == self.settings.model else None
+        return last if last and last.assistant == self.settings.identity else None
 
     @property
     def is_better(self) -> bool:
@@ -46,7 +47,7 @@ class AssistantState:
     @property
     def rest_key(self) -> str:
         """A digest of all that could let it answer more of the pool, after it has answered what it could."""
-        return digest(self.settings, self.facts.files)
+        return digest(self.settings, self.facts.files, self.facts.rest is None)
 
     def audition_key(self, curve: CurveState) -> str:
         champion = curve.champion_point
@@ -72,15 +73,20 @@ class AssistantStatus:
 def read_assistant(
     db: Transaction, settings: AssistantSection, every_answer: list[MachineAnswer], facts: Facts
 ) -> AssistantState:
-    answers = {one.key: one for one in every_answer if one.assistant == settings.model}
-    usable = [
-        QuestionRef(one.question_id, one.key)
-        for one in answers.values()
-        if one.question_id is not None and one.outcome == "answered"
-    ]
-    free = [ref for ref, place in pool.whereabouts(db, usable).items() if place == "free"]
+    answers = {one.key: one for one in every_answer if one.assistant == settings.identity}
+    free = still_unlabelled(db, answers.values())
     spent = math.fsum(one.cost for one in every_answer)
     return AssistantState(settings, answers, spent, free[: settings.questions], facts)
+
+
+def still_unlabelled(db: Transaction, answers: Iterable[MachineAnswer]) -> list[QuestionRef]:
+    """Find the questions that were answered for training, and have not been asked of people or held out."""
+    usable = [
+        QuestionRef(one.question_id, one.key)
+        for one in answers
+        if one.question_id is not None and one.outcome == "answered"
+    ]
+    return [ref for ref, place in pool.whereabouts(db, usable).items() if place == "free"]
 
 
 def machine_examples(
@@ -97,9 +103,11 @@ def machine_examples(
 
 def assistant_status(assistant: AssistantState, currency: str) -> AssistantStatus:
     audition, answers = assistant.audition, list(assistant.answers.values())
-    cost = None if assistant.settings.is_free else round(math.fsum(one.cost for one in answers), 6)
+    paid = [one.cost for one in answers if one.cost]
+    cost = round(math.fsum(paid), 6) if paid else None
+    each = fmean(paid) if paid else assistant.settings.cost_per_question
     return AssistantStatus(
-        model=assistant.settings.model,
+        model=assistant.settings.identity,
         better=assistant.is_better,
         f1=audition.f1 if audition else None,
         champion_f1=audition.champion_f1 if audition else None,
@@ -109,14 +117,16 @@ def assistant_status(assistant: AssistantState, currency: str) -> AssistantStatu
         lost=sum(one.outcome == "lost" for one in answers),
         machine_labels=len(assistant.machine_labels),
         cost=cost,
-        cost_per_question=cost / len(answers) if cost is not None and answers else None,
-        sentence=" ".join(filter(None, [comparison(assistant), _use(assistant, cost, currency)])),
+        cost_per_question=each,
+        sentence=" ".join(
+            filter(None, [comparison(assistant), _use(assistant, cost, each, currency), _limit(assistant)])
+        ),
     )
 
 
 def comparison(assistant: AssistantState) -> str:
     """Say how the assistant did on the test set, and what follows."""
-    audition, name = assistant.audition, f"The assistant {assistant.settings.model}"
+    audition, name = assistant.audition, f"The assistant {assistant.settings.identity}"
     if audition is None:
         return f"{name} has not been tried on the test set yet."
     if audition.f1 is None:
@@ -130,21 +140,27 @@ def comparison(assistant: AssistantState) -> str:
     return f"{sentence}. It is not shown to be better, so it is asked nothing more."
 
 
-def _use(assistant: AssistantState, cost: float | None, currency: str) -> str | None:
+def _use(assistant: AssistantState, cost: float | None, each: float | None, currency: str) -> str | None:
     answers = list(assistant.answers.values())
     if not answers:
         return None
     sentence = f"It was asked {counted(len(answers), 'question')}"
     if cost is None:
-        sentence += ", which are not priced."
+        sentence += ", which had no price."
     else:
-        sentence += f", for {money(cost, currency)} ({cost / len(answers):.2g} {currency} a question)."
+        sentence += f", for {money(cost, currency)} ({each:.2g} {currency} a question)."
     if assistant.settings.assumes_price:
         sentence += f" That assumes {ASSUMED_CALL_COST} a call, since the campaign file gives no price."
     if dropped := sum(one.outcome == "dropped" for one in answers):
-        sentence += f" Replies that quoted nothing of their passage were dropped: {dropped:,}."
+        sentence += (
+            f" Replies that were cut off or quoted nothing of their passage were dropped: {dropped:,}."
+        )
     if lost := sum(one.outcome == "lost" for one in answers):
         sentence += f" Questions that got no reply are not sent again: {lost:,}."
-    if cost and assistant.money_left < cost / len(answers):
-        sentence += " It has reached assistant.max_cost."
     return sentence
+
+
+def _limit(assistant: AssistantState) -> str | None:
+    limit = assistant.settings.max_cost
+    is_reached = limit is not None and assistant.facts.assistant_limit == limit
+    return "It has reached assistant.max_cost, which does not cover another question." if is_reached else None

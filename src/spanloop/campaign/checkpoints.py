@@ -31,6 +31,11 @@ def package_folder(config: Config, round_: Round) -> Path:
     return checkpoint.with_name(f"{checkpoint.name}-package")
 
 
+def is_among(config: Config, checkpoint: str, rounds: Iterable[Round]) -> bool:
+    """Is this checkpoint the model of one of these rounds?"""
+    return Path(checkpoint).resolve() in {folder(config, round_).resolve() for round_ in rounds}
+
+
 def is_whole(checkpoint: Path) -> bool:
     try:
         return (checkpoint / MANIFEST).read_bytes() == _sums(checkpoint)

@@ -276,6 +276,11 @@ def read_curve(
     )
 
 
+def file_questions(sets: dict[str, EvaluationSet]) -> dict[str, str]:
+    """Digest the questions of the sets from files, for the fingerprints of a round with machine labels."""
+    return {f"questions of {name}": one.identity for name, one in sets.items() if one.is_from_files}
+
+
 def _unusable(
     db: Transaction, all_rounds: list[Round], sets: dict[str, EvaluationSet], labels: LabelState
 ) -> tuple[set[int], set[int]]:
@@ -283,7 +288,7 @@ def _unusable(
     held = labels.ids_on([ask for ask in labels.asks if ask.held])
     erased = labels.ids_on([ask for ask in labels.asks if ask.erased])
     whereabouts = pool.whereabouts(db, {ref for one in all_rounds for ref in one.learned_machine_labels})
-    files = {(name, one.version) for name, one in sets.items() if one.is_from_files}
+    files = file_questions(sets).items()
     test_data: set[int] = set()
     erased_data: set[int] = set()
     for round_ in all_rounds:

@@ -98,13 +98,24 @@ def round_is_due(state: State) -> bool:
         return bool(state.checkpoint_answers or labels.training)
     if not labels.training:
         return False
-    has_new_labels = latest.basis != rounds.basis(labels.training_ids)
-    return has_new_labels or not set(machine_labels(state)) <= set(latest.machine_labels)
+    if state.assistant and (offered := machine_labels(state)):
+        is_another = latest.spec.assistant != state.assistant.settings.identity
+        if is_another or not set(offered) <= set(latest.machine_labels):
+            return True
+    return latest.basis != rounds.basis(labels.training_ids)
 
 
 def machine_labels(state: State) -> list[QuestionRef]:
-    """List the assistant's answers that a new round is offered."""
-    return state.assistant.machine_labels if state.assistant else []
+    """List the assistant's answers that a new round is offered: while it is better, or while they help."""
+    assistant, champion = state.assistant, state.curve.champion
+    if assistant is None:
+        return []
+    have_helped = (
+        champion
+        and champion.spec.assistant == assistant.settings.identity
+        and champion.learned_machine_labels
+    )
+    return assistant.machine_labels if assistant.is_better or have_helped else []
 
 
 def audition_is_due(state: State) -> bool:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from spanloop.campaign.batch_size import growing_batch
 from spanloop.campaign.budget import Budget
 from spanloop.config import Config, Sampling
@@ -40,6 +42,12 @@ def read_pool(db: Transaction, config: Config, facts: Facts, budget: Budget, lab
     if config.sampling.batch is not None:
         return state
     return replace(state, batch_size=growing_batch(labels, budget.affordable(state.remaining)))
+
+
+def admitted(db: Transaction, config: Config, facts: Facts) -> np.ndarray:
+    """List the ids of the free questions that may be learned from: not those that wait for a probe."""
+    ids = pool.free(db)[0]
+    return ids[ids <= facts.rest.admitted] if facts.rest and config.stop.probe else ids
 
 
 def sampling_key(facts: Facts, sampling: Sampling) -> str:

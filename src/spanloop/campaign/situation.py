@@ -147,6 +147,10 @@ def warnings(state: State) -> list[str]:
         sentences.append(sentence)
     if state.budget.is_spent and curve.rounds and TEST not in curve.sets:
         sentences.append("The test set has no labels left. Raise the budget to have it labelled again.")
+    if curve.students and curve.student is None:
+        sentences.append(
+            "The student is retired, or lacks a score on this test set. `spanloop distil` trains another."
+        )
     if state.assistant and state.facts.assistant_fault:
         sentences.append(state.facts.assistant_fault)
     if mirrored and mirrored.model:

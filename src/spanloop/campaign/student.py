@@ -64,7 +64,9 @@ def student_status(state: State) -> StudentStatus | None:
     round_, thresholds = student.round, student_promise(state, student).thresholds
     assert round_.training
     teacher_name = round_.settings["teacher"] or f"round {round_.number}"
-    teacher_f1, error = round_.training.teacher_f1, ""
+    # Another teacher's answers are not kept, so its score lasts only as long as the test labels do.
+    same_labels = round_.fingerprints[TEST] == state.curve.sets[TEST].version
+    teacher_f1, error = round_.training.teacher_f1 if same_labels else None, ""
     teacher = (
         None if round_.settings["teacher"] else state.curve.scores.get(round_.of_round or 0, {}).get(TEST)
     )

@@ -19,6 +19,7 @@ class Distil(Section):
 
 class AssistantSection(Section):
     model: str
+    name: str | None = None  # Its answers are kept under this, or else under `model`.
     url: str | None = None  # Of a chat server. None: `model` is a reader, which runs here.
     questions: Annotated[int, Field(ge=0), BeforeValidator(not_a_switch)] = 1000  # Of the pool, for training.
     max_cost: Amount | None = None
@@ -49,6 +50,10 @@ class AssistantSection(Section):
         if self.url is None and self.prices_tokens:
             raise ValueError("only a chat server counts tokens; give a `url`, or use `cost_per_question`")
         return self
+
+    @property
+    def identity(self) -> str:
+        return self.name or self.model
 
     @property
     def prices_tokens(self) -> bool:

@@ -1,5 +1,6 @@
 """A row's label, from the many shapes in which files hold answers."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -12,6 +13,7 @@ from spanloop.data.spans import Located, locate
 NO_ANSWER = "[no answer]"
 # SubjQA and QuAC end every context with such a word, and mark it where there is no answer.
 MARKERS = frozenset({"answernotfound", "cannotanswer"})
+GOES_ON = re.compile(r"[ -]+\w|\s+[a-z]|\.\s*\d")  # As in "no more", or "No. 5".
 EMPTY: tuple[Any, ...] = ([], {"text": [], "answer_start": []})
 
 Span = tuple[Any, Any, Any]  # text, start and end, as the file has them
@@ -62,6 +64,8 @@ def label(
             text = as_written(text, context, start)
         try:
             found, repaired = find(context, text, start, end)
+            if start is None and (resaved or find is not locate):
+                found = _unless_typed_no(found, context)
         except InputError as error:
             if resaved or text is None:
                 raise
@@ -73,6 +77,18 @@ def label(
     if fault and not answers:
         raise fault
     return tuple(answers), repairs, unplaced
+
+
+def _unless_typed_no(found: tuple[Answer, ...], context: str) -> tuple[Answer, ...]:
+    """Keep a typed "no" from becoming the first word of "no later than". "Allergies: none" is an answer."""
+    if found[0].text.lower() not in ("no", "none"):
+        return found
+    if alone := tuple(answer for answer in found if not GOES_ON.match(context, answer.end)):
+        return alone
+    raise InputError(
+        f"{found[0].text!r} only begins phrases in its context; for no answer write {NO_ANSWER}, "
+        "and for that very word give its answer_start"
+    )
 
 
 def aliases(cells: dict[str, Any], answers: tuple[Answer, ...] | None) -> tuple[str, ...]:

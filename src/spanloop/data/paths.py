@@ -33,7 +33,8 @@ def fixed_folder(path: str) -> Path:
 
 
 def is_saved_dataset(folder: str) -> bool:
-    return any(os.path.isfile(os.path.join(folder, name)) for name in ("state.json", "dataset_dict.json"))
+    marks = (("state.json", "dataset_info.json"), ("dataset_dict.json",))
+    return any(all(os.path.isfile(os.path.join(folder, name)) for name in names) for names in marks)
 
 
 def files_below(folder: str) -> list[str]:

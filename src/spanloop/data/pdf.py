@@ -3,16 +3,19 @@
 import re
 import threading
 from contextlib import closing
+from typing import Any
 
 from spanloop.core.errors import InputError
 from spanloop.data.limits import MAX_CONTEXT, MAX_PAGES
 
 LINE_END_HYPHEN = re.compile("[\x02\ufffe]")  # PDFium joins the two lines, and marks the place so.
+STAMP = 200  # Characters. Signing tools and archives put a line or two of real text on a scan.
+OUTLINES = 100  # So many drawn shapes on a page without text are most likely letters.
 _ONE_AT_A_TIME = threading.Lock()  # PDFium must not be used from two threads at once.
 
 
 def read_pages(path: str) -> tuple[list[str], int]:
-    """Give each page's text, and count the pages that have a picture and no text."""
+    """Give each page's text, and count the pages that show more than their text says."""
     import pypdfium2 as pdfium
 
     pages: list[str] = []
@@ -24,8 +27,7 @@ def read_pages(path: str) -> tuple[list[str], int]:
             for number in range(len(document)):
                 with closing(document[number]) as page:
                     text = page.get_textpage().get_text_range()
-                    if not text.strip() and any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])):
-                        scans += 1
+                    scans += _is_scan(page, text)
                 pages.append(LINE_END_HYPHEN.sub("-", text))
                 characters += len(text)
                 if characters > 2 * MAX_CONTEXT:
@@ -34,6 +36,18 @@ def read_pages(path: str) -> tuple[list[str], int]:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             raise InputError("it is locked; save a copy without a password") from None
         raise InputError("it is damaged, or not a PDF") from None
-    if not any(map(str.strip, pages)):
+    if scans == len(pages) or not any(map(str.strip, pages)):
         raise InputError("it has no text layer; if it is a scan, run OCR on it first")
     return pages, scans
+
+
+def _is_scan(page: Any, text: str) -> bool:
+    from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE, FPDF_PAGEOBJ_PATH
+
+    if len(text.strip()) > STAMP:
+        return False
+    boxes = [image.get_bounds() for image in page.get_objects([FPDF_PAGEOBJ_IMAGE])]
+    if not text.strip():
+        return bool(boxes) or sum(1 for _ in page.get_objects([FPDF_PAGEOBJ_PATH])) >= OUTLINES
+    pictured = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return bool(pictured > page.get_width() * page.get_height() / 2)

@@ -20,7 +20,11 @@ from spanloop.data.report import Report
 from spanloop.data.row import checked_text, document_name
 
 # A bullet or a number, which must not be part of the question if the list is to be reordered; then a name.
-LINE = re.compile(r"(?:(?:[-*•]|\d+[.)])\s+)?(?:([\w-]+):\s+)?(.+)")
+LINE = re.compile(
+    r"(?:[-–—*•]\s+|\(?(?:\d+|[a-z])\)\s*|\d+\.(?:\s+|(?=[^\W\d]))|(?i:q|question):\s*)?"
+    r"(?:([\w-]+):(?:\s+|(?=[^\W\d])))?(.+)"
+)
+NO_QUESTION = re.compile(r"(?i)#.*|[\W_]*|questions?:?")  # A comment, a rule or the list's heading.
 YAML_EXTENSIONS = (".yaml", ".yml")
 
 Entry = tuple[Any, Any]  # A name or None, and a text.
@@ -96,7 +100,11 @@ def _in_file(path: str, report: Report) -> list[Entry]:
     if extension in YAML_EXTENSIONS:
         return _in_yaml(text, shown(path))
     lines = (line.strip() for line in text.splitlines())
-    return [(match[1], match[2]) for line in lines if line[:1] != "#" and (match := LINE.fullmatch(line))]
+    return [
+        (match[1], match[2])
+        for line in lines
+        if not NO_QUESTION.fullmatch(line) and (match := LINE.fullmatch(line))
+    ]
 
 
 def _in_yaml(text: str, name: str) -> list[Entry]:

@@ -94,6 +94,8 @@ def _without_secrets(prefix: str = "") -> Iterator[None]:
         raise
     except FileNotFoundError:
         raise InputError(f"{prefix}no such file, or its server cannot be reached or refuses it") from None
+    except IsADirectoryError:
+        raise InputError(f"{prefix}it is a folder, so its address must end in /") from None
     except PermissionError:
         raise InputError(f"{prefix}access is denied; check the credentials") from None
     except Exception as error:  # Each driver has types of its own.

@@ -51,7 +51,10 @@ def align(context: str, text: str | None, start: int | None = None, end: int | N
     """
     if text is None or not text.strip():
         raise InputError("the answer has no text")
-    loose = _loose_spans(context, text)
+    # The other copy may have had its words divided at the ends of other lines.
+    loose = _loose_spans(context, text) or _loose_spans(
+        context.replace("-", SOFT_HYPHEN), text.replace("-", "")
+    )
     # Whoever marked a long answer may have cut its first or last word. It does not match by chance.
     spans = _whole(context, loose) or (loose if len(text.split()) > 3 else [])
     same_case = [(a, b) for a, b in spans if context[a:b].split() == text.split()]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from spanloop.core.errors import InputError
-from spanloop.core.label import Label, current_labels
+from spanloop.core.label import Entry, Label, current_labels
 from spanloop.ledger import Transaction, labels
 
 
@@ -37,6 +37,25 @@ def remove(db: Transaction, reviewer: str, question_id: int, seen: int | None) -
     if not is_meant:
         raise InputError(f"The correction has changed meanwhile, and is now {standing.annotator}'s.")
     _take_back(db, standing, history)
+
+
+def reinstate(db: Transaction, question_id: int, correction_id: int) -> None:
+    """Bring back a correction that was removed, unless the question has been decided again since."""
+    history = labels.history(db, question_id)
+    reviews = [label for label in history if label.source == "review"]
+    removed = next((label for label in reviews if label.id == correction_id), None)
+    undone = next(
+        (label for label in reviews if label.replaces == correction_id and label.kind == "undo"), None
+    )
+    if removed is None or undone is None:
+        return
+    since = [label for label in reviews if label.id > undone.id and label.replaces != undone.id]
+    if since and (since[-1].annotator, since[-1].answers) == (removed.annotator, removed.answers):
+        return  # The request came twice.
+    if since:
+        raise InputError("The question has been decided again since, and that stands.")
+    # It was paid for when it was first made.
+    labels.add(db, Entry(question_id, removed.annotator, "review", removed.kind, removed.answers, seconds=0))
 
 
 def _take_back(db: Transaction, standing: Label, history: Sequence[Label]) -> None:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from spanloop.campaign import OpenCampaign
-from spanloop.campaign.assistant import machine_examples
+from spanloop.campaign.assistant import machine_examples, still_unlabelled
 from spanloop.campaign.evaluation_sets import held_out
 from spanloop.campaign.outputs import refuse_campaign_files
 from spanloop.campaign.state import State
@@ -31,7 +31,7 @@ from spanloop.labels.file_rows import (
     read_filled_rows,
 )
 from spanloop.labels.handout import handout
-from spanloop.ledger import Transaction, labels, pool
+from spanloop.ledger import Transaction, labels, machine_answers, pool
 
 RESERVED = {plain_name(name) for name in (*WRITTEN, *NAMES, *NAMES["is_impossible"], ESCAPED, ID_COPY)}
 MAY_HOLD_ANSWERS = re.compile(r"(?i)answer|label|gold|predict|correct")
@@ -56,7 +56,7 @@ def export_labels(campaign: OpenCampaign, state: State, out: Path) -> tuple[int,
     asks = {ask.question_id: ask for ask in state.labels.asks if state.labels.outcomes[ask.question_id].gold}
     with campaign.ledger.read() as db:
         _refuse_to_overwrite(db, campaign.config, out, unreadable_too=False)
-        questions, of_machine = pool.fetch(db, asks), _machine_labels(db, state)
+        questions, of_machine = pool.fetch(db, asks), _machine_labels(db)
         own, documents = (
             pool.user_columns(db, [*asks, *of_machine]),
             pool.documents_of(db, [*asks, *of_machine]),
@@ -72,19 +72,20 @@ def export_labels(campaign: OpenCampaign, state: State, out: Path) -> tuple[int,
             "split": "test" if ask.batch_id in test_batches else "unused" if ask.held else "train",
             "revision": revisions[i],
         } | _beside_ours(own.get(i, {}))
-    for i, example in of_machine.items():
-        assert state.assistant
+    for i, (assistant, example) in of_machine.items():
         examples.append(replace(example, document=documents.get(i)))
-        mark = model_mark(state.assistant.settings.model, "".join(example.gold_texts))
+        mark = model_mark(assistant, "".join(example.gold_texts))
         extras[example.id] = {"labelled_by": MODEL_LABELLED, ANSWERED_BY: mark} | _beside_ours(own.get(i, {}))
     write_examples(out, examples, extras, _notes(campaign.config))
     return len(questions), len(of_machine)
 
 
-def _machine_labels(db: Transaction, state: State) -> dict[int, Example]:
-    if state.assistant is None:
-        return {}
-    return machine_examples(db, state.assistant.answers, state.assistant.machine_labels)
+def _machine_labels(db: Transaction) -> dict[int, tuple[str, Example]]:
+    """Read each question's last machine label with its assistant's name, also if that is in use no more."""
+    given = [one for one in machine_answers.all_answers(db) if one.outcome == "answered"]
+    last = {one.key: one for one in sorted(given, key=lambda one: one.at) if one.question_id is not None}
+    refs = still_unlabelled(db, last.values())
+    return {i: (last[question_key(e)].assistant, e) for i, e in machine_examples(db, last, refs).items()}
 
 
 def _suggestions(state: State, questions: Mapping[int, Question]) -> dict[int, str]:

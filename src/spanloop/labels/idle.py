@@ -85,7 +85,7 @@ class Outlook:
 def _between_batches(state: State) -> Idle:
     now = situation(state)
     if now.state == "stopped":
-        return Idle("The campaign has stopped", f"{now.reason} {now.next}")
+        return Idle("The campaign has stopped", f"{now.reason} Questions appear here only if it goes on.")
     if state.facts.fault:
         return Idle(
             "The last run failed", "No questions come until one succeeds. `spanloop status` says why."

@@ -105,6 +105,14 @@ class Queue:
                 decisions.remove(db, annotator, question_id, seen)
             return review.entry(db, question_id, annotator)
 
+    def reinstate(self, annotator: str, question_id: int, correction_id: int) -> review.Item:
+        """Undo the removal of a correction."""
+        with self._write() as db:
+            annotator = self._name(db, annotator)
+            review.entry(db, question_id, annotator)  # It refuses a question that they must not see.
+            decisions.reinstate(db, question_id, correction_id)
+            return review.entry(db, question_id, annotator)
+
     def _name(self, db: Transaction, annotator: str) -> str:
         """Spell a name as the ledger does. Sign-in is too early for that: the first label may come later."""
         return self._spelled.get(annotator) or annotators.spellings(db).of(annotator)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.accounts import read_labels, read_spending
 from spanloop.campaign.labels import LabelState
+from spanloop.core.annotators import person
 from spanloop.core.errors import InputError
 from spanloop.core.label import FREE_SOURCES, Entry, Label, by_question, current_labels, settle
 from spanloop.ledger import Transaction, batches, labels, pool, surplus
@@ -63,8 +64,13 @@ def _selection(
     if unknown := [name for name, question_id in found.items() if question_id is None]:
         raise InputError(f"The pool has no question {', '.join(map(repr, unknown))}. Nothing was withdrawn.")
     names = sorted({label.annotator for label in labelled.history} | {e.annotator for e in labelled.surplus})
-    if annotator is not None and annotator not in names:
+    if annotator is not None and person(annotator) not in map(person, names):
         known = f"The annotators are {', '.join(map(repr, names))}." if names else "There are no labels yet."
         raise InputError(f"No label is by {annotator!r}. {known}")
     named = set(found.values())
-    return lambda label: (not ids or label.question_id in named) and annotator in (None, label.annotator)
+
+    def is_named(label: Label | Entry) -> bool:
+        is_theirs = annotator is None or person(label.annotator) == person(annotator)
+        return is_theirs and (not ids or label.question_id in named)
+
+    return is_named

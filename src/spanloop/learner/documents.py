@@ -1,6 +1,6 @@
 """Group questions by their documents, so that a test set can take whole ones."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import numpy as np
@@ -27,6 +27,16 @@ class Documents:
         flat = np.fromiter(chain.from_iterable((i, short_hash(name)) for i, name in named), dtype=np.int64)
         self._ids, self._keys = flat[0::2], flat[1::2]
 
+    def check_column(self, holdout: Holdout, test_file: Sequence[Example]) -> None:
+        """Raise if the pool or the test file lacks the user's column. Nothing would be held out then."""
+        lacks_in_test = bool(test_file) and not any(document_of(example, holdout) for example in test_file)
+        if holdout.column and (not len(self._ids) or lacks_in_test):
+            whose = "the test file's" if len(self._ids) else "the pool's"
+            raise InputError(
+                f"holdout.by names the column {holdout.column!r}, which is none of {whose} own columns. "
+                "For a `title` or a `context_id`, write `by: document`."
+            )
+
     def groups(self, ids: np.ndarray, passages: np.ndarray) -> np.ndarray:
         """Give each question's document, or its passage where it has none."""
         known, groups = np.isin(ids, self._ids), passages.copy()
@@ -39,13 +49,8 @@ class Documents:
         return set(self._ids[np.isin(self._keys, np.array(keys, dtype=np.int64))].tolist())
 
     def are_held_out(self, holdout: Holdout, ids: np.ndarray, passages: np.ndarray) -> bool:
-        """Should a test set take whole documents? Raises InputError if the named column is missing."""
+        """Should a test set of these questions take whole documents?"""
         is_known = bool(np.isin(ids, self._ids).any())
-        if holdout.column and not is_known:
-            raise InputError(
-                f"holdout.by names the column {holdout.column!r}, which is none of the pool's own columns. "
-                "For a `title` or a `context_id`, write `by: document`."
-            )
         if holdout.by != "auto" or not is_known:
             return holdout.names_documents and is_known
         sizes = np.unique(self.groups(ids, passages), return_counts=True)[1]

@@ -30,3 +30,9 @@ def store(db: Transaction, texts: Iterable[str]) -> dict[str, int]:
 def drop_unused(db: Transaction) -> None:
     unused = [~exists().where(table.c.context_id == contexts.c.id) for table in (questions, test_questions)]
     db.execute(delete(contexts).where(contexts.c.campaign == db.campaign, *unused))
+
+
+def still_stored(db: Transaction, texts: Iterable[str]) -> set[str]:
+    by_digest = {digest(text): text for text in texts}
+    ours = (contexts.c.campaign == db.campaign, contexts.c.digest.in_(by_digest))
+    return {by_digest[key] for key in db.execute(select(contexts.c.digest).where(*ours)).scalars()}

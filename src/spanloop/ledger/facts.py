@@ -99,6 +99,7 @@ class Facts(BaseModel):
     assistant_rest: str | None = (
         None  # A digest of the settings and files under which it has answered enough.
     )
+    assistant_limit: float | None = None  # The `max_cost` under which it last had to leave questions unasked.
     assistant_fault: str | None = None  # Why it failed in this run. The next run tries it again.
 
 

@@ -1,12 +1,12 @@
 """Erase questions for good: the one exception to appending."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
-from spanloop.core.example import Example, Question, question_key, short_hash
+from spanloop.core.example import Example, Question, passage_key, question_key, short_hash
 from spanloop.core.label import current_labels
 from spanloop.ledger import contexts as context_table
 from spanloop.ledger import labels as label_table
@@ -63,6 +63,8 @@ class Forgotten:
     def __contains__(self, example: Example) -> bool:
         if not self._keys:
             return False
+        if example.document and _document_key(example.context) in self._keys:
+            return True
         key = question_key(example)
         return key in self._keys or (key not in self._others and self._traces.recognise(example))
 
@@ -123,6 +125,17 @@ def erase(db: Transaction, chosen: Sequence[Named]) -> None:
                 evaluations.c.identity == evaluation.identity,
             )
             db.execute(update(evaluations).where(*this_row).values(predictions=kept))
+
+
+def erase_documents(db: Transaction, texts: Collection[str]) -> None:
+    """Keep these documents from returning with a question that is new."""
+    rows = [{"name_hash": 0, "key": _document_key(text), "trace": None} for text in texts]
+    if rows:
+        db.execute(insert(forgotten).values(campaign=db.campaign), rows)
+
+
+def _document_key(text: str) -> int:
+    return short_hash("document", passage_key(text))
 
 
 def _blank(db: Transaction, question_id: int) -> None:

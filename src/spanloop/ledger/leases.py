@@ -48,7 +48,9 @@ _took_it_back = (
     .scalar_subquery()
 )
 _skip, _other = labels.alias(), labels.alias()
-# The loop does not wait for these, since there may be nobody else to ask.
+_unfinished = batches.alias()
+# The loop does not wait for these, since there may be nobody else to ask. They are offered only while some
+# batch is open, so that a campaign that has stopped buys nothing more.
 _SKIPPED_BY_ANOTHER = (
     select(_skip.c.question_id)
     .join(asks, asks.c.question_id == _skip.c.question_id)
@@ -58,6 +60,7 @@ _SKIPPED_BY_ANOTHER = (
         _skip.c.campaign == bindparam("campaign"),
         _skip.c.annotator != bindparam("annotator"),
         asks.c.wanted > 0,
+        exists().where(_unfinished.c.campaign == bindparam("campaign"), _unfinished.c.closed_at.is_(None)),
         _is_current(_skip),
         ~exists().where(
             _other.c.question_id == _skip.c.question_id, _other.c.id != _skip.c.id, _is_current(_other)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, delete, insert, select
 
-from spanloop.core.example import Answer, Example, Question, digest
+from spanloop.core.example import Answer, Example, Question
 from spanloop.ledger.database import Transaction
 from spanloop.ledger.schema import machine_answers
 
@@ -17,20 +17,26 @@ class MachineAnswer(NamedTuple):
     assistant: str
     key: int
     question_id: int | None  # None: it was asked for the audition, or for a suggestion.
-    context: str  # A digest.
     outcome: ReplyOutcome
-    answer_start: int
-    answer_end: int  # The same as its start for "no answer".
     cost: float
     at: float
+    answer_start: int = 0  # White space is not counted, so that both hold in a passage that is spaced anew.
+    answer_end: int = 0  # The same as its start for "no answer".
+
+    def with_answer(self, question: Question, answer: Answer) -> "MachineAnswer":
+        start, end = (len("".join(question.context[:edge].split())) for edge in (answer.start, answer.end))
+        return self._replace(outcome="answered", answer_start=start, answer_end=end)
 
     def example(self, question: Question) -> Example | None:
-        """Label the question with this answer. None: there is none, or the passage has been edited since."""
-        if self.outcome != "answered" or digest(question.context) != self.context:
+        """Label the question with this answer. None: it was dropped or lost."""
+        if self.outcome != "answered":
             return None
-        text = question.context[self.answer_start : self.answer_end]
-        answers = (Answer(text, self.answer_start),) if text else ()
-        return Example(question.id, question.question, question.context, answers)
+        context = question.context
+        places = [i for i, letter in enumerate(context) if not letter.isspace()][
+            self.answer_start : self.answer_end
+        ]
+        answers = (Answer(context[places[0] : places[-1] + 1], places[0]),) if places else ()
+        return Example(question.id, question.question, context, answers)
 
 
 def all_answers(db: Transaction) -> list[MachineAnswer]:

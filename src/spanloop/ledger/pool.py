@@ -203,7 +203,18 @@ def find(db: Transaction, name: str) -> int | None:
 
 def free(db: Transaction, after: int = 0, of_people: bool = True) -> tuple[np.ndarray, np.ndarray]:
     """The ids and passages of the questions that may still be asked, of people or else of the oracle."""
-    query = select(questions.c.id, questions.c.passage).where(*_free(db), questions.c.id > after)
+    return _ids_and_passages(db, (*_free(db), questions.c.id > after), of_people)
+
+
+def left_out(db: Transaction, of_people: bool) -> tuple[np.ndarray, np.ndarray]:
+    """The same of the unasked questions that overlap a test set."""
+    return _ids_and_passages(db, _left_out(db), of_people)
+
+
+def _ids_and_passages(
+    db: Transaction, where: tuple[Any, ...], of_people: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    query = select(questions.c.id, questions.c.passage).where(*where)
     if not of_people:  # Questions from feedback have no gold answers.
         query = query.join(gold)
     flat = np.fromiter(chain.from_iterable(db.execute(query.order_by(questions.c.id))), dtype=np.int64)
@@ -251,8 +262,7 @@ def count_passages(db: Transaction) -> int:
 
 
 def count_held(db: Transaction) -> int:
-    held = (questions.c.campaign == db.campaign, ~questions.c.asked, questions.c.held)
-    return int(db.scalar(select(func.count()).where(*held)))
+    return int(db.scalar(select(func.count()).where(*_left_out(db))))
 
 
 def last_id(db: Transaction) -> int:
@@ -291,6 +301,10 @@ def set_held(db: Transaction, ids: Sequence[int], held: bool) -> None:
 
 def _free(db: Transaction) -> tuple[Any, ...]:
     return questions.c.campaign == db.campaign, ~questions.c.asked, ~questions.c.held
+
+
+def _left_out(db: Transaction) -> tuple[Any, ...]:
+    return questions.c.campaign == db.campaign, ~questions.c.asked, questions.c.held
 
 
 def _texts(db: Transaction, examples: Sequence[Example]) -> list[dict[str, Any]]:

@@ -190,9 +190,8 @@ machine_answers = _table(
     _required("assistant", Text),
     _required("key", BigInteger),  # The question's.
     Column("question_id", Integer),  # Where it was asked for training.
-    _required("context", Text),  # A digest of the text that the offsets count in.
     _required("outcome", Text),  # answered, dropped or lost
-    _required("answer_start", Integer),
+    _required("answer_start", Integer),  # White space is not counted, just as the key ignores it.
     _required("answer_end", Integer),  # The same as its start for "no answer".
     _required("cost", Double),
     _required("at", Double),

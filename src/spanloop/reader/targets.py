@@ -89,7 +89,7 @@ def training_set(
         limits = replace(limits, sieves=learn_sieves(list(zip(examples, documents, strict=True))))
 
     groups, unfit = [], 0
-    for example, item, document in zip(examples, items, documents, strict=True):
+    for example, document in zip(examples, documents, strict=True):
         positive, negative, spans = [], [], document.spans
         sieve = limits.sieves.get(sieve_key(example))
         for window in _to_try_first(document, sieve) if recipe.hard_windows else document.windows:

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from spanloop.assistants.interface import NO_ANSWER
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.assistant import comparison
 from spanloop.campaign.next_step import audition_is_due, machine_labels_are_due
+from spanloop.campaign.pool import admitted
 from spanloop.campaign.state import State
 from spanloop.core.evaluation import question_scores
 from spanloop.core.example import TEST, Example, Question, question_key
@@ -35,7 +37,7 @@ def audition(campaign: OpenCampaign) -> None:
     answers = consult(campaign, {e.without_answers(): None for e in examples}, "Auditioning the assistant")
     replied = [e for e in examples if (one := answers.get(question_key(e))) and one.outcome != "lost"]
     result = Audition(
-        assistant=state.assistant.settings.model,
+        assistant=state.assistant.settings.identity,
         key=state.assistant.audition_key(state.curve),
         finished=all(question_key(e) in answers for e in examples)
         or not campaign.state().facts.assistant_fault,
@@ -87,7 +89,9 @@ def ask_assistant(campaign: OpenCampaign) -> None:
     if assistant is None or not machine_labels_are_due(state):
         return
     with campaign.ledger.read() as db:
-        drawn = draw_questions(pool.free(db)[0], assistant.questions_left + len(assistant.answers))
+        drawn = draw_questions(
+            admitted(db, campaign.config, state.facts), assistant.questions_left + len(assistant.answers)
+        )
         new = {q: i for i, q in pool.fetch(db, drawn).items() if question_key(q) not in assistant.answers}
     chosen = dict(list(new.items())[: assistant.questions_left])
     answers = consult(campaign, chosen, "The assistant answers questions of the pool")
@@ -104,10 +108,10 @@ def suggestions(campaign: OpenCampaign, state: State, questions: Sequence[Questi
     if last is None or last.f1 is None or not last.is_better:
         return {}
     answers = consult(campaign, dict.fromkeys(questions), "The assistant suggests answers")
-    said = {q: answers[key] for q in questions if (key := question_key(q)) in answers}
-    # A chat model gives no probability, so its score on the test set stands for one.
-    return {
-        question: Span("".join(example.gold_texts), one.answer_start, last.f1 / 100)
-        for question, one in said.items()
-        if (example := one.example(question))
-    }
+    offered = {}
+    for question in questions:
+        if (said := answers.get(question_key(question))) and (example := said.example(question)):
+            answer = example.answers[0] if example.answers else NO_ANSWER
+            # A chat model gives no probability, so its score on the test set stands for one.
+            offered[question] = Span(answer.text, answer.start, last.f1 / 100)
+    return offered

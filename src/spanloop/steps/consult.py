@@ -7,9 +7,10 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 
 from spanloop.assistants.interface import Assistant, NoReply, Said
-from spanloop.campaign import OpenCampaign
+from spanloop.campaign import OpenCampaign, checkpoints
+from spanloop.campaign.assistant import AssistantState
 from spanloop.campaign.state import State
-from spanloop.core.example import Question, digest, question_key
+from spanloop.core.example import Question, question_key
 from spanloop.core.label import labelled
 from spanloop.core.reporting import Progress, progress_bar, warn
 from spanloop.ledger import Ledger, facts, machine_answers, pool
@@ -32,11 +33,13 @@ def consult(
     new = {key: q for q in questions if (key := question_key(q)) not in state.assistant.answers}
     if not new or state.facts.assistant_fault:
         return state.assistant.answers
-    name = state.assistant.settings.model
+    name = state.assistant.settings.identity
     try:
         with progress_bar(description) as progress, closing(_open(campaign, state)) as assistant:
-            calls = _Calls(campaign.ledger, assistant, name, state.assistant.money_left)
-            calls.ask({question: questions[question] for question in new.values()}, progress)
+            calls = _Calls(campaign.ledger, assistant, state.assistant)
+            if calls.ask({question: questions[question] for question in new.values()}, progress):
+                with campaign.ledger.write() as db:
+                    facts.update(db, Facts(assistant_limit=state.assistant.settings.max_cost))
     except NoReply as outage:
         fault = (
             f"The assistant {name} {outage}. The campaign goes on without it, and the next run tries again."
@@ -55,6 +58,8 @@ def _open(campaign: OpenCampaign, state: State) -> Assistant:
         from spanloop.assistants.reader import ReaderAssistant
 
         checkpoint = config.checkpoint(settings.model)
+        if checkpoints.is_among(config, checkpoint, state.curve.refits):
+            raise NoReply("has learned from this campaign's test labels, and would pass them on")
         return ReaderAssistant(checkpoint, config.model.device, settings.cost_per_question or 0)
 
     from spanloop.assistants.chat import ChatAssistant
@@ -68,21 +73,23 @@ def _open(campaign: OpenCampaign, state: State) -> Assistant:
 class _Calls:
     """Calls run in threads. The ledger is written from the caller's thread alone."""
 
-    def __init__(self, ledger: Ledger, assistant: Assistant, name: str, money: float) -> None:
-        self._ledger, self._assistant, self._name, self._money = ledger, assistant, name, money
-        self._running: dict[Future[list[Said]], list[MachineAnswer]] = {}
+    def __init__(self, ledger: Ledger, assistant: Assistant, so_far: AssistantState) -> None:
+        self._ledger, self._assistant = ledger, assistant
+        self._name, self._money = so_far.settings.identity, so_far.money_left
+        self._has_served = any(answer.outcome != "lost" for answer in so_far.answers.values())
+        self._running: dict[Future[list[Said]], dict[Question, MachineAnswer]] = {}
         self._unserved: list[MachineAnswer] = []  # Of the calls that have failed since the last reply.
         self._failures: list[NoReply] = []
         self._has_replied = False
 
-    def ask(self, questions: Mapping[Question, int | None], progress: Progress) -> None:
-        """Ask for as long as the money lasts. Raises NoReply at an outage."""
+    def ask(self, questions: Mapping[Question, int | None], progress: Progress) -> int:
+        """Ask for as long as the money lasts, and count the questions left. Raises NoReply at an outage."""
         waiting = deque(questions.items())
         threads = ThreadPoolExecutor(self._assistant.concurrency)
         try:
             while True:
                 while self._may_send() and (group := self._reserve(waiting)):
-                    self._running[threads.submit(self._assistant.answer, list(group))] = list(group.values())
+                    self._running[threads.submit(self._assistant.answer, list(group))] = group
                 if not self._running:
                     break
                 for call in wait(self._running, return_when=FIRST_COMPLETED).done:
@@ -93,6 +100,7 @@ class _Calls:
         if self._failures and (len(self._failures) >= OUTAGE_AFTER or not self._has_replied):
             raise self._failures[-1]
         self._give_up_unserved()
+        return len(waiting)
 
     def _may_send(self) -> bool:
         # Until it has replied, one call at a time: a server that hangs must not cost many questions.
@@ -108,26 +116,27 @@ class _Calls:
                 break
             waiting.popleft()
             self._money -= cost
-            key, context = question_key(question), digest(question.context)
             group[question] = MachineAnswer(
-                self._name, key, question_id, context, "lost", 0, 0, cost, time.time()
+                self._name, question_key(question), question_id, "lost", cost, time.time()
             )
         if group and self._assistant.is_remote:
             self._save(list(group.values()))
         return group
 
-    def _settle(self, call: Future[list[Said]], reserved: list[MachineAnswer]) -> None:
+    def _settle(self, call: Future[list[Said]], group: dict[Question, MachineAnswer]) -> None:
+        reserved = list(group.values())
         self._money += sum(row.cost for row in reserved)
         try:
-            rows = [_answered(row, said) for row, said in zip(reserved, call.result(), strict=True)]
+            rows = [_answered(q, group[q], said) for q, said in zip(group, call.result(), strict=True)]
         except NoReply as failure:
             self._failures.append(failure)
-            if failure.cost is None:
+            # A server that has served before and refuses a question would refuse it in every run.
+            if failure.cost is None and not (failure.is_refusal and (self._has_served or self._has_replied)):
                 self._unserved += reserved
                 with self._ledger.write() as db:
                     machine_answers.remove(db, reserved)
                 return
-            rows = [row._replace(cost=failure.cost) for row in reserved]
+            rows = [row._replace(cost=failure.cost or 0) for row in reserved]
         else:
             self._has_replied = True
             self._give_up_unserved()
@@ -145,8 +154,8 @@ class _Calls:
                 machine_answers.save(db, rows)
 
 
-def _answered(reserved: MachineAnswer, said: Said) -> MachineAnswer:
-    if said.answer is None:
-        return reserved._replace(outcome="dropped", cost=said.cost)
-    start, end = said.answer.start, said.answer.end
-    return reserved._replace(outcome="answered", cost=said.cost, answer_start=start, answer_end=end)
+def _answered(question: Question, reserved: MachineAnswer, said: Said) -> MachineAnswer:
+    paid = reserved._replace(cost=said.cost)
+    return (
+        paid._replace(outcome="dropped") if said.answer is None else paid.with_answer(question, said.answer)
+    )

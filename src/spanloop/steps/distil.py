@@ -2,10 +2,11 @@
 
 import time
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from spanloop.campaign import OpenCampaign, checkpoints
+from spanloop.campaign.curve import file_questions
+from spanloop.campaign.pool import admitted
 from spanloop.campaign.state import State
 from spanloop.campaign.student import student_is_current, student_settings, student_status
 from spanloop.config import Distil
@@ -54,8 +55,7 @@ def check_can_distil(state: State, teacher: str | None) -> None:
         raise InputError("A student is scored on the test set, which has no labels yet. Call `spanloop run`.")
     if not (state.pool.free or state.labels.training):
         raise InputError("The pool has no questions outside the test set for a student to learn from.")
-    refits = {checkpoints.folder(state.config, refit).resolve() for refit in state.curve.refits}
-    if teacher and Path(state.config.checkpoint(teacher)).resolve() in refits:
+    if teacher and checkpoints.is_among(state.config, state.config.checkpoint(teacher), state.curve.refits):
         raise InputError(
             "That model has learned from the test labels, and would pass them on. Leave out --from, and its "
             "twin without them teaches."
@@ -67,7 +67,9 @@ def _is_trained(state: State, settings: dict[str, Any]) -> bool:
     if student is None or not student_is_current(state) or settings["teacher"]:  # Its files may have changed.
         return False
     is_same = student.round.settings | {"by_hand": settings["by_hand"]} == settings
-    has_all = len(student.round.machine_labels) >= min(settings["questions"], state.pool.free)
+    has_all = len(student.round.machine_labels) >= min(
+        settings["questions"], state.pool.free - state.pool.arrived
+    )
     return is_same and has_all and checkpoints.is_whole(checkpoints.folder(state.config, student.round))
 
 
@@ -77,7 +79,7 @@ def _train(campaign: OpenCampaign, state: State, settings: dict[str, Any]) -> No
     config, curve, began = campaign.config, state.curve, time.monotonic()
     training = state.labels.training
     with campaign.ledger.read() as db:
-        questions = pool.fetch(db, draw_questions(pool.free(db)[0], settings["questions"]))
+        questions = pool.fetch(db, draw_questions(admitted(db, config, state.facts), settings["questions"]))
         examples = [labelled(question, training[i]) for i, question in pool.fetch(db, training).items()]
 
     with _teacher(campaign, state, settings["teacher"]) as teacher:
@@ -102,7 +104,7 @@ def _train(campaign: OpenCampaign, state: State, settings: dict[str, Any]) -> No
             labels=len(training),
             spec=replace(spec, checkpoint=name),
             settings=settings,
-            fingerprints={name: test_set.version for name, test_set in curve.sets.items()},
+            fingerprints={name: one.version for name, one in curve.sets.items()} | file_questions(curve.sets),
             role="student",
             of_round=curve.champion.id if curve.champion else None,
             machine_labels=[QuestionRef(i, question_key(question)) for i, question in questions.items()],

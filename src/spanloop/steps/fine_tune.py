@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from spanloop.campaign import OpenCampaign
 from spanloop.campaign.batch_size import nested_parts
+from spanloop.campaign.curve import file_questions
 from spanloop.campaign.next_step import machine_labels, round_is_due
 from spanloop.campaign.state import State
 from spanloop.core.example import Example
@@ -42,6 +43,7 @@ def open_round(campaign: OpenCampaign) -> int | None:
     labels = 0 if is_round_zero else len(state.labels.training)
     versions = {name: test_set.version for name, test_set in curve.sets.items()}
     offered = [] if is_round_zero else machine_labels(state)
+    versions |= file_questions(curve.sets) if offered else {}
     assert curve.key
     with campaign.ledger.write() as db:
         parent_id = _warm_parent(state) if config.training.warm and not offered else None
@@ -56,7 +58,7 @@ def open_round(campaign: OpenCampaign) -> int | None:
         if config.sampling.batch is None and not any(0 < point.labels < labels for point in curve.points):
             spec = replace(spec, parts=nested_parts(labels) if parent_id is None else ())
         if offered and config.assistant:
-            spec = replace(spec, assistant=config.assistant.model)
+            spec = replace(spec, assistant=config.assistant.identity)
         return rounds.open_round(
             db,
             label_ids,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from spanloop.campaign import OpenCampaign, checkpoints
 from spanloop.campaign.evaluation_sets import file_set
@@ -10,15 +11,22 @@ from spanloop.core.errors import InputError
 from spanloop.core.example import Example, Question, question_key
 from spanloop.data import iter_examples
 from spanloop.learner.edits import Originals
-from spanloop.ledger import Transaction, facts, forgetting, given_sets, pool
+from spanloop.ledger import Transaction, contexts, facts, forgetting, given_sets, pool
 from spanloop.ledger.facts import Facts
 from spanloop.ledger.forgetting import Forgotten, Named
 
 IN_FILES = "your files now"
 
 
-def forget(campaign: OpenCampaign, names: Sequence[str]) -> tuple[int, int]:
-    """Erase the questions with these ids, and the models that learned them. Returns how many of each."""
+class Erased(NamedTuple):
+    questions: int
+    models: int
+    shared_passages: int  # They stay, for the sake of other questions.
+
+
+def forget(campaign: OpenCampaign, names: Sequence[str]) -> Erased:
+    """Erase the questions with these ids or of these documents, and the models that learned them."""
+    names = _with_documents_spelled_out(campaign, names)
     learned_before = campaign.state().curve.learned_erased
     ids = {*names, *map(_without_hash, names)}
     rows = [row for row in _file_rows(campaign.config) if row.id in ids]
@@ -28,6 +36,10 @@ def forget(campaign: OpenCampaign, names: Sequence[str]) -> tuple[int, int]:
     with campaign.ledger.write() as db:
         if chosen:
             forgetting.erase(db, [*chosen, *edits])
+        passages = {one.question.context for one in chosen}
+        staying = contexts.still_stored(db, passages)
+        if campaign.config.pool.documents:
+            forgetting.erase_documents(db, passages - staying)
         noted = facts.read(db).sets
         sets = {name: given_sets.examples(db, name) for name in noted}
         if emptied := [name for name, examples in sets.items() if not examples]:
@@ -44,7 +56,20 @@ def forget(campaign: OpenCampaign, names: Sequence[str]) -> tuple[int, int]:
     curve = campaign.state().curve
     checkpoints.keep_only(campaign.config, [r for r in curve.with_models if r.id not in curve.learned_erased])
     forgetting.scrub(campaign.ledger)
-    return len(chosen), len(curve.learned_erased - learned_before)
+    return Erased(len(chosen), len(curve.learned_erased - learned_before), len(staying))
+
+
+def _with_documents_spelled_out(campaign: OpenCampaign, names: Sequence[str]) -> list[str]:
+    """Put the ids of a document's questions in the place of its name, where the pool is of documents."""
+    if not campaign.config.pool.documents:
+        return list(names)
+    with campaign.ledger.read() as db:
+        documents = {i: document for i, document in pool.documents(db) if document in names}
+        ids = [
+            pool.spare_name(q.id, question_key(q))
+            for q in map(pool.as_in_file, pool.fetch(db, documents).values())
+        ]
+    return [*ids, *(name for name in names if name not in documents.values())]
 
 
 def _file_rows(config: Config) -> Iterator[Example]:

@@ -73,10 +73,12 @@ def _of_test_documents(db: Transaction, state: State, bought: bool = True) -> se
     holdout, sets = state.config.holdout, held_out(state.labels.batches, test_file=TEST in state.facts.sets)
     whole = {one.id for of_set in sets.values() for one in of_set if bought and takes_documents(holdout, one)}
     names = [document_of(e, holdout) for e in _given_test_data(db, state)] if holdout.names_documents else []
-    if not whole and not names:
+    if not whole and not holdout.names_documents:
         return set()
+    documents = Documents(pool.documents(db, holdout.column))
+    documents.check_column(holdout, given_sets.examples(db, TEST))
     tested = (ask.question_id for ask in state.labels.asks if ask.batch_id in whole)
-    return Documents(pool.documents(db, holdout.column)).questions_with(tested, names)
+    return documents.questions_with(tested, names)
 
 
 def _given_test_data(db: Transaction, state: State) -> list[Example]:

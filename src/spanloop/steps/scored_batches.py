@@ -35,8 +35,13 @@ def open_test_batch(campaign: OpenCampaign, state: State, size: int) -> int:
     groups, unit = documents.groups(ids, passages), "document" if by_document else "context"
     # An earlier test set whose labels are all gone takes no share of the contexts.
     held = _groups_of([ask for ask in asks if ask.held and test_set], documents)
+    # A passage with a machine label is as good as asked: holding it out would void the rounds that had it.
+    taught = [ref.id for round_ in state.curve.rounds for ref in round_.learned_machine_labels]
+    learned = _groups_of(asks, documents) | set(groups[np.isin(ids, taught)].tolist())
     together = questions_together(campaign, ids)
-    chosen = draw_holdout(holdout.unit, ids, groups, size, _groups_of(asks, documents), held, together)
+    chosen = draw_holdout(holdout.unit, ids, groups, size, learned, held, together)
+    if test_set and len(chosen) < size and holdout.unit != "question":
+        chosen += draw_questions(_beside_test_questions(campaign, state, documents), size - len(chosen))
     if chosen and not state.labels.training and state.budget.affordable(len(chosen) + 1) <= len(chosen):
         or_overlap = " or labels.overlap" if campaign.config.labels.overlap else ""
         raise InputError(
@@ -46,7 +51,11 @@ def open_test_batch(campaign: OpenCampaign, state: State, size: int) -> int:
     if chosen:
         price = state.budget.quote(len(chosen))
         error = 1.96 * F1_SPREAD / (len(chosen) + (test_set.size if test_set else 0)) ** 0.5
-        of = f" of {counted(len(set(groups[np.isin(ids, chosen)])), unit)}" if by_document else ""
+        of = (
+            f" of {counted(len(set(groups[np.isin(ids, chosen)])), unit)}"
+            if by_document and not test_set
+            else ""
+        )
         say(
             f"The test set is labelled first: {counted(len(chosen), 'question')}{of} ({price}). "
             f"It will measure F1 to about ± {error:.0f} points."
@@ -94,6 +103,15 @@ def open_probe(campaign: OpenCampaign, state: State, size: int) -> int:
     )
     examined = Facts(rest=replace(arrivals, examined=int(ids.max())))
     return open_batch(campaign, state, [Request(i) for i in chosen], details, examined)
+
+
+def _beside_test_questions(campaign: OpenCampaign, state: State, documents: Documents) -> np.ndarray:
+    """Find the unasked questions that the test set has taken out of the pool already."""
+    test_batches = {batch.id for batch in state.labels.batches if batch.role == "test"}
+    tested = _groups_of([ask for ask in state.labels.asks if ask.batch_id in test_batches], documents)
+    with campaign.ledger.read() as db:
+        ids, passages = pool.left_out(db, campaign.config.labels.asks_people)
+    return ids[np.isin(documents.groups(ids, passages), list(tested))]
 
 
 def _groups_of(asks: list[Ask], documents: Documents) -> set[int]:

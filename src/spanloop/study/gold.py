@@ -26,6 +26,7 @@ def read_gold(config: Config) -> GoldData:
         raise InputError("The pool has no answers, and `compare` needs them to stand in for people.")
 
     holdout = config.holdout
+    _documents(holdout, pool).check_column(holdout, tests.get(TEST, ()))
     free = _without_test_data(holdout, pool, tests, list(tests) if holdout.names_documents else [])
     pool_at_start = len(free)
     if free and TEST not in tests:

@@ -139,7 +139,9 @@ class Registry:
     def _erase(self, version: ModelVersion) -> bool:
         """Delete it if it was trained on a question that is now forgotten: a model can give that back."""
         curve = self._state.curve
-        if version.tags[KEY_TAG] not in {round_key(curve.round(i)) for i in curve.learned_erased}:
+        if version.tags[KEY_TAG] not in {
+            round_key(r) for r in curve.with_models if r.id in curve.learned_erased
+        }:
             return False
         files_at(self._client, str(version.source)).delete_artifacts()
         self._client.delete_model_version(self._name, version.version)

@@ -63,6 +63,10 @@ class Withdrawal(About):
     seen: int | None = None
 
 
+class Reinstatement(About):
+    correction: Id
+
+
 class Search(Person):
     search: str = ""
     offset: int = Field(0, ge=0)
@@ -145,6 +149,10 @@ def create_app(campaign: OpenCampaign, token: str) -> FastAPI:
     @app.post("/api/uncorrect")
     async def uncorrect(body: Withdrawal) -> review.Item:
         return await in_turn(queue.uncorrect, body.annotator, body.question, body.token, body.seen)
+
+    @app.post("/api/reinstate")
+    async def reinstate(body: Reinstatement) -> review.Item:
+        return await in_turn(queue.reinstate, body.annotator, body.question, body.correction)
 
     return app
 

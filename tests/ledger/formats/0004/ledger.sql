@@ -58,10 +58,10 @@ CREATE TABLE batches (
 	opened_at DOUBLE NOT NULL, 
 	closed_at DOUBLE
 );
-INSERT INTO "batches" VALUES(1,'stored','test',1,'{"size": 8, "by_document": false}',1799076456.61424,1.79907648182873582836e+09);
-INSERT INTO "batches" VALUES(2,'stored','train',1,'{"strategy": "entropy", "seconds": 0.16235564399994473}',1.79907648335954451564e+09,1.79907650760896134379e+09);
-INSERT INTO "batches" VALUES(3,'stored','train',2,'{"strategy": "entropy", "seconds": 0.16882032500006972}',1.79907650943123936654e+09,1.79907653504542160028e+09);
-INSERT INTO "batches" VALUES(4,'stored','train',3,'{"strategy": "entropy", "seconds": 0.15433104499970796}',1.79907653719826292988e+09,NULL);
+INSERT INTO "batches" VALUES(1,'stored','test',1,'{"size": 8, "by_document": false}',1.79907757644562983512e+09,1.79907759970879411702e+09);
+INSERT INTO "batches" VALUES(2,'stored','train',1,'{"strategy": "entropy", "seconds": 0.19387465199997678}',1.79907760116254329682e+09,1.79907762522078800196e+09);
+INSERT INTO "batches" VALUES(3,'stored','train',2,'{"strategy": "entropy", "seconds": 0.221122003000346}',1.79907762701972889904e+09,1.79907765430735635753e+09);
+INSERT INTO "batches" VALUES(4,'stored','train',3,'{"strategy": "entropy", "seconds": 0.12761272299940174}',1.79907765635810232163e+09,NULL);
 CREATE TABLE contexts (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	campaign TEXT NOT NULL, 
@@ -121,19 +121,19 @@ CREATE TABLE facts (
 	value JSON NOT NULL, 
 	CONSTRAINT pk_facts PRIMARY KEY (campaign, name)
 );
-INSERT INTO "facts" VALUES('stored','uid','"d79cc54045234f4cbd0c75d4d3e1d507"');
+INSERT INTO "facts" VALUES('stored','uid','"3524f2e77d4640289a846fca93885381"');
 INSERT INTO "facts" VALUES('stored','sets','{}');
-INSERT INTO "facts" VALUES('stored','files','"75157265306b157db4a5e124"');
+INSERT INTO "facts" VALUES('stored','files','"00e33cd95bd9276a0b2a7df5"');
 INSERT INTO "facts" VALUES('stored','pool_fingerprint','"faed57796fee74bfd07f4870"');
 INSERT INTO "facts" VALUES('stored','left_out','{}');
 INSERT INTO "facts" VALUES('stored','pool_at_start',76);
-INSERT INTO "facts" VALUES('stored','split','"d3101cad3c24f630075405fb"');
+INSERT INTO "facts" VALUES('stored','split','"2123aed0b0c00c20d6686db8"');
 INSERT INTO "facts" VALUES('stored','pool_passages',15);
-INSERT INTO "facts" VALUES('stored','flow_run','"3c34dd3a-9257-4be6-a0ec-c124d9c48a3f"');
+INSERT INTO "facts" VALUES('stored','flow_run','"e62c5690-c7f9-4013-b910-b82277484bd5"');
 INSERT INTO "facts" VALUES('stored','defaults','{"model": "deepset/roberta-base-squad2", "recipe": "adaptive", "refit": true}');
 INSERT INTO "facts" VALUES('stored','checkpoints','{"start": true}');
 INSERT INTO "facts" VALUES('stored','champion','{"round_id": 3, "scores": "fd5d9748cf81af394680a1a1", "previous": 2, "proposed": null, "pinned": false, "manual": false}');
-INSERT INTO "facts" VALUES('stored','announced','{"spanloop.batch.ready": 1799076537.198263, "spanloop.model.promoted": 1799076535.2035966}');
+INSERT INTO "facts" VALUES('stored','announced','{"spanloop.batch.ready": 1799077656.3581023, "spanloop.model.promoted": 1799077654.438962}');
 CREATE TABLE forgotten (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	campaign TEXT NOT NULL, 
@@ -165,41 +165,41 @@ CREATE TABLE labels (
 	CONSTRAINT uq_labels_campaign_token UNIQUE (campaign, token), 
 	CONSTRAINT uq_labels_replaces UNIQUE (replaces)
 );
-INSERT INTO "labels" VALUES(1,'stored',17,'first','file','answer','[["postal worker", 358]]','[]',NULL,0,NULL,NULL,1.79907646144285082818e+09);
-INSERT INTO "labels" VALUES(2,'stored',18,'first','file','answer','[["91 kg", 297]]','[]',NULL,0,NULL,NULL,1.79907646145050883297e+09);
-INSERT INTO "labels" VALUES(3,'stored',15,'first','file','answer','[["glaucoma", 159]]','[]',NULL,0,NULL,NULL,1.79907646145173048977e+09);
-INSERT INTO "labels" VALUES(4,'stored',72,'first','file','answer','[["thyroid panel", 312]]','[]',NULL,0,NULL,NULL,1.79907646145300436019e+09);
-INSERT INTO "labels" VALUES(5,'stored',75,'first','file','answer','[["Urine culture", 327]]','[]',NULL,0,NULL,NULL,1.79907646145417761795e+09);
-INSERT INTO "labels" VALUES(6,'stored',73,'first','file','answer','[["Dr Dunmarrow", 121]]','[]',NULL,0,NULL,NULL,1.79907646145530915261e+09);
-INSERT INTO "labels" VALUES(7,'stored',38,'first','file','answer','[["Dr Alderquill", 364]]','[]',NULL,0,NULL,NULL,1.79907646145638799666e+09);
-INSERT INTO "labels" VALUES(8,'stored',35,'first','file','answer','[["naproxen", 201]]','[]',NULL,0,NULL,NULL,1.79907646146578168865e+09);
-INSERT INTO "labels" VALUES(9,'stored',38,'second','file','answer','[["Dr Alderquill", 364]]','[]',NULL,0,NULL,NULL,1.79907646412309122092e+09);
-INSERT INTO "labels" VALUES(10,'stored',35,'second','file','answer','[["naproxen", 201]]','[]',NULL,0,NULL,NULL,1.79907646413164782521e+09);
-INSERT INTO "labels" VALUES(11,'stored',49,'first','file','answer','[["ankle swelling", 91]]','[]',NULL,0,NULL,NULL,1.79907648894800376894e+09);
-INSERT INTO "labels" VALUES(12,'stored',45,'first','file','answer','[["Insulin glargine", 347]]','[]',NULL,0,NULL,NULL,1.79907648895524740215e+09);
-INSERT INTO "labels" VALUES(13,'stored',48,'first','file','answer','[["Dr Brennowe", 16]]','[]',NULL,0,NULL,NULL,1.79907648895635628692e+09);
-INSERT INTO "labels" VALUES(14,'stored',47,'first','file','answer','[["Skin biopsy", 176]]','[]',NULL,0,NULL,NULL,1.79907648896154475216e+09);
-INSERT INTO "labels" VALUES(15,'stored',44,'first','file','answer','[["Chest X-ray", 308]]','[]',NULL,0,NULL,NULL,1.79907648896269345287e+09);
-INSERT INTO "labels" VALUES(16,'stored',43,'first','file','answer','[["gout", 125]]','[]',NULL,0,NULL,NULL,1.79907648896378231052e+09);
-INSERT INTO "labels" VALUES(17,'stored',41,'first','file','answer','[["nausea", 279]]','[]',NULL,0,NULL,NULL,1.79907648896480274196e+09);
-INSERT INTO "labels" VALUES(18,'stored',39,'first','file','answer','[["type 2 diabetes", 42]]','[]',NULL,0,NULL,NULL,1.79907648896996593475e+09);
-INSERT INTO "labels" VALUES(19,'stored',40,'first','file','answer','[["urine culture", 370]]','[]',NULL,0,NULL,NULL,1.79907648897103810315e+09);
-INSERT INTO "labels" VALUES(20,'stored',42,'first','file','answer','[["atrial fibrillation", 84]]','[]',NULL,0,NULL,NULL,1.79907648897205948825e+09);
-INSERT INTO "labels" VALUES(21,'stored',49,'second','file','answer','[["ankle swelling", 91]]','[]',NULL,0,NULL,NULL,1.79907649073487496379e+09);
-INSERT INTO "labels" VALUES(22,'stored',42,'second','file','answer','[["atrial fibrillation", 84]]','[]',NULL,0,NULL,NULL,1.79907649073800730704e+09);
-INSERT INTO "labels" VALUES(23,'stored',46,'first','file','answer','[["gabapentin", 325]]','[]',NULL,0,NULL,NULL,1.79907651466337752338e+09);
-INSERT INTO "labels" VALUES(24,'stored',4,'first','file','answer','[["10 days", 299]]','[]',NULL,0,NULL,NULL,1.79907651466629600525e+09);
-INSERT INTO "labels" VALUES(25,'stored',3,'first','file','answer','[["ankle swelling", 184]]','[]',NULL,0,NULL,NULL,1.79907651466740202902e+09);
-INSERT INTO "labels" VALUES(26,'stored',1,'first','file','answer','[["low back pain", 127]]','[]',NULL,0,NULL,NULL,1.79907651466846203801e+09);
-INSERT INTO "labels" VALUES(27,'stored',2,'first','file','answer','[["Dr Fenwhistle", 254]]','[]',NULL,0,NULL,NULL,1.79907651466952109341e+09);
-INSERT INTO "labels" VALUES(28,'stored',71,'first','file','answer','[["Dr Cazimar", 235]]','[]',NULL,0,NULL,NULL,1.79907651467054581647e+09);
-INSERT INTO "labels" VALUES(29,'stored',67,'first','file','answer','[["heartburn", 173]]','[]',NULL,0,NULL,NULL,1.79907651467158031461e+09);
-INSERT INTO "labels" VALUES(30,'stored',69,'first','file','answer','[["asthma", 334]]','[]',NULL,0,NULL,NULL,1.79907651467261481279e+09);
-INSERT INTO "labels" VALUES(31,'stored',66,'first','file','answer','[["numb fingers", 130]]','[]',NULL,0,NULL,NULL,1.79907651467365646363e+09);
-INSERT INTO "labels" VALUES(32,'stored',8,'first','file','answer','[["gabapentin", 336]]','[]',NULL,0,NULL,NULL,1.79907651467465972902e+09);
-INSERT INTO "labels" VALUES(33,'stored',3,'second','file','answer','[["ankle swelling", 184]]','[]',NULL,0,NULL,NULL,1.79907651641353559489e+09);
-INSERT INTO "labels" VALUES(34,'stored',8,'second','file','answer','[["gabapentin", 336]]','[]',NULL,0,NULL,NULL,1.79907651641673016549e+09);
-INSERT INTO "labels" VALUES(35,'stored',49,'second','review','answer','[]','[]',NULL,0,NULL,NULL,1.79907651892884445192e+09);
+INSERT INTO "labels" VALUES(1,'stored',17,'first','file','answer','[["postal worker", 358]]','[]',NULL,0,NULL,NULL,1.79907758119964718821e+09);
+INSERT INTO "labels" VALUES(2,'stored',18,'first','file','answer','[["91 kg", 297]]','[]',NULL,0,NULL,NULL,1.79907758120694661143e+09);
+INSERT INTO "labels" VALUES(3,'stored',15,'first','file','answer','[["glaucoma", 159]]','[]',NULL,0,NULL,NULL,1.79907758120812368398e+09);
+INSERT INTO "labels" VALUES(4,'stored',72,'first','file','answer','[["thyroid panel", 312]]','[]',NULL,0,NULL,NULL,1.7990775812132892608e+09);
+INSERT INTO "labels" VALUES(5,'stored',75,'first','file','answer','[["Urine culture", 327]]','[]',NULL,0,NULL,NULL,1.79907758121440315246e+09);
+INSERT INTO "labels" VALUES(6,'stored',73,'first','file','answer','[["Dr Dunmarrow", 121]]','[]',NULL,0,NULL,NULL,1.79907758121546673775e+09);
+INSERT INTO "labels" VALUES(7,'stored',38,'first','file','answer','[["Dr Alderquill", 364]]','[]',NULL,0,NULL,NULL,1.79907758121650242807e+09);
+INSERT INTO "labels" VALUES(8,'stored',35,'first','file','answer','[["naproxen", 201]]','[]',NULL,0,NULL,NULL,1.79907758122161889075e+09);
+INSERT INTO "labels" VALUES(9,'stored',38,'second','file','answer','[["Dr Alderquill", 364]]','[]',NULL,0,NULL,NULL,1.79907758307970833773e+09);
+INSERT INTO "labels" VALUES(10,'stored',35,'second','file','answer','[["naproxen", 201]]','[]',NULL,0,NULL,NULL,1.79907758308284807208e+09);
+INSERT INTO "labels" VALUES(11,'stored',49,'first','file','answer','[["ankle swelling", 91]]','[]',NULL,0,NULL,NULL,1.79907760700037813185e+09);
+INSERT INTO "labels" VALUES(12,'stored',45,'first','file','answer','[["Insulin glargine", 347]]','[]',NULL,0,NULL,NULL,1.79907760700333261487e+09);
+INSERT INTO "labels" VALUES(13,'stored',48,'first','file','answer','[["Dr Brennowe", 16]]','[]',NULL,0,NULL,NULL,1.79907760700447916981e+09);
+INSERT INTO "labels" VALUES(14,'stored',47,'first','file','answer','[["Skin biopsy", 176]]','[]',NULL,0,NULL,NULL,1.79907760700557804106e+09);
+INSERT INTO "labels" VALUES(15,'stored',44,'first','file','answer','[["Chest X-ray", 308]]','[]',NULL,0,NULL,NULL,1.79907760700662469862e+09);
+INSERT INTO "labels" VALUES(16,'stored',43,'first','file','answer','[["gout", 125]]','[]',NULL,0,NULL,NULL,1.79907760700765347481e+09);
+INSERT INTO "labels" VALUES(17,'stored',41,'first','file','answer','[["nausea", 279]]','[]',NULL,0,NULL,NULL,1.79907760700868368146e+09);
+INSERT INTO "labels" VALUES(18,'stored',39,'first','file','answer','[["type 2 diabetes", 42]]','[]',NULL,0,NULL,NULL,1.79907760700975227351e+09);
+INSERT INTO "labels" VALUES(19,'stored',40,'first','file','answer','[["urine culture", 370]]','[]',NULL,0,NULL,NULL,1.79907760701076173785e+09);
+INSERT INTO "labels" VALUES(20,'stored',42,'first','file','answer','[["atrial fibrillation", 84]]','[]',NULL,0,NULL,NULL,1.79907760701176476481e+09);
+INSERT INTO "labels" VALUES(21,'stored',49,'second','file','answer','[["ankle swelling", 91]]','[]',NULL,0,NULL,NULL,1.79907760871958875654e+09);
+INSERT INTO "labels" VALUES(22,'stored',42,'second','file','answer','[["atrial fibrillation", 84]]','[]',NULL,0,NULL,NULL,1.79907760872677087785e+09);
+INSERT INTO "labels" VALUES(23,'stored',46,'first','file','answer','[["gabapentin", 325]]','[]',NULL,0,NULL,NULL,1.79907763256063199042e+09);
+INSERT INTO "labels" VALUES(24,'stored',4,'first','file','answer','[["10 days", 299]]','[]',NULL,0,NULL,NULL,1.79907763256793141364e+09);
+INSERT INTO "labels" VALUES(25,'stored',3,'first','file','answer','[["ankle swelling", 184]]','[]',NULL,0,NULL,NULL,1.79907763256908917424e+09);
+INSERT INTO "labels" VALUES(26,'stored',1,'first','file','answer','[["low back pain", 127]]','[]',NULL,0,NULL,NULL,1.79907763257469367982e+09);
+INSERT INTO "labels" VALUES(27,'stored',2,'first','file','answer','[["Dr Fenwhistle", 254]]','[]',NULL,0,NULL,NULL,1.79907763257585573196e+09);
+INSERT INTO "labels" VALUES(28,'stored',71,'first','file','answer','[["Dr Cazimar", 235]]','[]',NULL,0,NULL,NULL,1.79907763257694959645e+09);
+INSERT INTO "labels" VALUES(29,'stored',67,'first','file','answer','[["heartburn", 173]]','[]',NULL,0,NULL,NULL,1.79907763258214688307e+09);
+INSERT INTO "labels" VALUES(30,'stored',69,'first','file','answer','[["asthma", 334]]','[]',NULL,0,NULL,NULL,1.7990776325832350254e+09);
+INSERT INTO "labels" VALUES(31,'stored',66,'first','file','answer','[["numb fingers", 130]]','[]',NULL,0,NULL,NULL,1.7990776325842995644e+09);
+INSERT INTO "labels" VALUES(32,'stored',8,'first','file','answer','[["gabapentin", 336]]','[]',NULL,0,NULL,NULL,1.79907763258939075467e+09);
+INSERT INTO "labels" VALUES(33,'stored',3,'second','file','answer','[["ankle swelling", 184]]','[]',NULL,0,NULL,NULL,1.79907763476172447209e+09);
+INSERT INTO "labels" VALUES(34,'stored',8,'second','file','answer','[["gabapentin", 336]]','[]',NULL,0,NULL,NULL,1.79907763476480150226e+09);
+INSERT INTO "labels" VALUES(35,'stored',49,'second','review','answer','[]','[]',NULL,0,NULL,NULL,1.79907763738834810263e+09);
 CREATE TABLE leases (
 	question_id INTEGER NOT NULL, 
 	annotator TEXT NOT NULL, 
@@ -213,7 +213,6 @@ CREATE TABLE machine_answers (
 	assistant TEXT NOT NULL, 
 	"key" BIGINT NOT NULL, 
 	question_id INTEGER, 
-	context TEXT NOT NULL, 
 	outcome TEXT NOT NULL, 
 	answer_start INTEGER NOT NULL, 
 	answer_end INTEGER NOT NULL, 
@@ -230,7 +229,7 @@ CREATE TABLE prices (
 	compute_per_hour DOUBLE, 
 	seconds_per_label DOUBLE NOT NULL
 );
-INSERT INTO "prices" VALUES(1,'stored',1.79907642684020781511e+09,0.3,20.0,NULL,60.0);
+INSERT INTO "prices" VALUES(1,'stored',1.79907754867433285718e+09,0.3,20.0,NULL,60.0);
 CREATE TABLE questions (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	campaign TEXT NOT NULL, 
@@ -337,9 +336,9 @@ CREATE TABLE rounds (
 	seconds DOUBLE NOT NULL, 
 	promotion TEXT
 , spec JSON, role TEXT DEFAULT 'round' NOT NULL, of_round INTEGER, machine_labels JSON DEFAULT '[]' NOT NULL);
-INSERT INTO "rounds" VALUES(1,'stored','ab15a65dc101098031df8acc',0,'{"name": "start", "retrain": "restart", "recipe": "adaptive", "seed": 0}','{"pool": "faed57796fee74bfd07f4870", "test": "cc5e0e3e27e16ca65e5b1441"}',0,'[]','b8e1dda3ac0aa3820ad2990b',NULL,1.79907648203183317186e+09,'{"device": "cpu", "steps": null, "loss": null, "unfit": null, "learning_rate": null, "variants": null, "wrong_passages": null, "blend": null, "no_answer_odds": 100000, "tried": {"100000": 3.57, "100": 3.57, "10": 3.57, "1": 3.57, "0.1": 0.0, "0.01": 0.0}, "passed": null, "assisted": null, "assisted_gain": null, "teacher_f1": null}',5.34436170999924797797e-01,'Promoted: it is the first model.','{"checkpoint": "start", "revision": "5d523eb589709c0893d28147", "max_length": 384, "head_seed": 0, "seed": 3543633681, "recipe": {"epochs": 2, "learning_rate": 6.6e-05, "batch_size": 8, "min_steps": 0, "max_epochs": 8, "warm_up": 0.1, "final_rate": 0.5, "depth_ratio": 3.814697265625, "head_ratio": 8, "weight_decay": 0.01, "max_gradient_norm": 1, "average_every": 3, "windows_of_a_kind": 2, "answer_tokens": 30, "overlap_tokens": 128, "warm": false, "replayed_per_new": 2, "blends": [], "wrong_passage_share": 0, "no_answer_odds": [100000, 100, 10, 1, 0.1, 0.01], "hard_windows": true, "sieves": true}, "eda": null, "abstains": true, "parts": [], "assistant": null}','round',NULL,'[]');
-INSERT INTO "rounds" VALUES(2,'stored','ab15a65dc101098031df8acc',1,'{"name": "start", "retrain": "restart", "recipe": "adaptive", "seed": 0}','{"pool": "faed57796fee74bfd07f4870", "test": "cc5e0e3e27e16ca65e5b1441"}',10,'[18, 19, 17, 20, 22, 16, 15, 12, 14, 13, 11, 21]','edaadcabf3fff1409d076314',NULL,1.79907650768320226666e+09,'{"device": "cpu", "steps": 8, "loss": 8.656879425048828, "unfit": 0, "learning_rate": 0.00022, "variants": 0, "wrong_passages": 0, "blend": 0.3, "no_answer_odds": null, "tried": {"0.6": 3.57, "1": 0.0, "0.3": 3.57}, "passed": null, "assisted": null, "assisted_gain": null, "teacher_f1": null}',8.90408124999794381437e-01,'Promoted: 0.0 F1 above round 0, the best so far.','{"checkpoint": "start", "revision": "5d523eb589709c0893d28147", "max_length": 384, "head_seed": 0, "seed": 862998512, "recipe": {"epochs": 2, "learning_rate": 0.00022, "batch_size": 4, "min_steps": 75, "max_epochs": 3, "warm_up": 0.1, "final_rate": 0.5, "depth_ratio": 3.814697265625, "head_ratio": 8, "weight_decay": 0.01, "max_gradient_norm": 1, "average_every": 3, "windows_of_a_kind": 2, "answer_tokens": 30, "overlap_tokens": 128, "warm": false, "replayed_per_new": 2, "blends": [1, 0.6, 0.3], "wrong_passage_share": 0.16666666666666666, "no_answer_odds": [], "hard_windows": true, "sieves": true}, "eda": null, "abstains": false, "parts": [], "assistant": null}','round',NULL,'[]');
-INSERT INTO "rounds" VALUES(3,'stored','ab15a65dc101098031df8acc',2,'{"name": "start", "retrain": "restart", "recipe": "adaptive", "seed": 0}','{"pool": "faed57796fee74bfd07f4870", "test": "cc5e0e3e27e16ca65e5b1441"}',20,'[26, 27, 25, 33, 24, 32, 34, 18, 19, 17, 20, 22, 16, 15, 12, 23, 14, 13, 35, 31, 29, 30, 28]','856b3f0739aed62b97ea9eb5',NULL,1.79907653520359659196e+09,'{"device": "cpu", "steps": 15, "loss": 8.471465110778809, "unfit": 0, "learning_rate": 0.00022, "variants": 0, "wrong_passages": 0, "blend": 0.6, "no_answer_odds": null, "tried": {"0.6": 3.85, "1": 0.0, "0.3": 3.57}, "passed": null, "assisted": null, "assisted_gain": null, "teacher_f1": null}',1.09044940799958567367e+00,'Promoted: 0.0 F1 above round 1, the best so far.','{"checkpoint": "start", "revision": "5d523eb589709c0893d28147", "max_length": 384, "head_seed": 0, "seed": 1123823137, "recipe": {"epochs": 2, "learning_rate": 0.00022, "batch_size": 4, "min_steps": 75, "max_epochs": 3, "warm_up": 0.1, "final_rate": 0.5, "depth_ratio": 3.814697265625, "head_ratio": 8, "weight_decay": 0.01, "max_gradient_norm": 1, "average_every": 3, "windows_of_a_kind": 2, "answer_tokens": 30, "overlap_tokens": 128, "warm": false, "replayed_per_new": 2, "blends": [1, 0.6, 0.3], "wrong_passage_share": 0.16666666666666666, "no_answer_odds": [], "hard_windows": true, "sieves": true}, "eda": null, "abstains": false, "parts": [], "assistant": null}','round',NULL,'[]');
+INSERT INTO "rounds" VALUES(1,'stored','ab15a65dc101098031df8acc',0,'{"name": "start", "retrain": "restart", "recipe": "adaptive", "seed": 0}','{"pool": "faed57796fee74bfd07f4870", "test": "cc5e0e3e27e16ca65e5b1441"}',0,'[]','b8e1dda3ac0aa3820ad2990b',NULL,1.799077599885923624e+09,'{"device": "cpu", "steps": null, "loss": null, "unfit": null, "learning_rate": null, "variants": null, "wrong_passages": null, "blend": null, "no_answer_odds": 100000, "tried": {"100000": 3.57, "100": 3.57, "10": 3.57, "1": 3.57, "0.1": 0.0, "0.01": 0.0}, "passed": null, "assisted": null, "assisted_gain": null, "teacher_f1": null}',2.49570382999081630259e-01,'Promoted: it is the first model.','{"checkpoint": "start", "revision": "5d523eb589709c0893d28147", "max_length": 384, "head_seed": 0, "seed": 3543633681, "recipe": {"epochs": 2, "learning_rate": 6.6e-05, "batch_size": 8, "min_steps": 0, "max_epochs": 8, "warm_up": 0.1, "final_rate": 0.5, "depth_ratio": 3.814697265625, "head_ratio": 8, "weight_decay": 0.01, "max_gradient_norm": 1, "average_every": 3, "windows_of_a_kind": 2, "answer_tokens": 30, "overlap_tokens": 128, "warm": false, "replayed_per_new": 2, "blends": [], "wrong_passage_share": 0, "no_answer_odds": [100000, 100, 10, 1, 0.1, 0.01], "hard_windows": true, "sieves": true}, "eda": null, "abstains": true, "parts": [], "assistant": null}','round',NULL,'[]');
+INSERT INTO "rounds" VALUES(2,'stored','ab15a65dc101098031df8acc',1,'{"name": "start", "retrain": "restart", "recipe": "adaptive", "seed": 0}','{"pool": "faed57796fee74bfd07f4870", "test": "cc5e0e3e27e16ca65e5b1441"}',10,'[18, 19, 17, 20, 22, 16, 15, 12, 14, 13, 11, 21]','edaadcabf3fff1409d076314',NULL,1.79907762534586620336e+09,'{"device": "cpu", "steps": 8, "loss": 8.656879425048828, "unfit": 0, "learning_rate": 0.00022, "variants": 0, "wrong_passages": 0, "blend": 0.3, "no_answer_odds": null, "tried": {"0.6": 3.57, "1": 0.0, "0.3": 3.57}, "passed": null, "assisted": null, "assisted_gain": null, "teacher_f1": null}',8.37152178999531315639e-01,'Promoted: 0.0 F1 above round 0, the best so far.','{"checkpoint": "start", "revision": "5d523eb589709c0893d28147", "max_length": 384, "head_seed": 0, "seed": 862998512, "recipe": {"epochs": 2, "learning_rate": 0.00022, "batch_size": 4, "min_steps": 75, "max_epochs": 3, "warm_up": 0.1, "final_rate": 0.5, "depth_ratio": 3.814697265625, "head_ratio": 8, "weight_decay": 0.01, "max_gradient_norm": 1, "average_every": 3, "windows_of_a_kind": 2, "answer_tokens": 30, "overlap_tokens": 128, "warm": false, "replayed_per_new": 2, "blends": [1, 0.6, 0.3], "wrong_passage_share": 0.16666666666666666, "no_answer_odds": [], "hard_windows": true, "sieves": true}, "eda": null, "abstains": false, "parts": [], "assistant": null}','round',NULL,'[]');
+INSERT INTO "rounds" VALUES(3,'stored','ab15a65dc101098031df8acc',2,'{"name": "start", "retrain": "restart", "recipe": "adaptive", "seed": 0}','{"pool": "faed57796fee74bfd07f4870", "test": "cc5e0e3e27e16ca65e5b1441"}',20,'[26, 27, 25, 33, 24, 32, 34, 18, 19, 17, 20, 22, 16, 15, 12, 23, 14, 13, 35, 31, 29, 30, 28]','856b3f0739aed62b97ea9eb5',NULL,1.79907765443896198271e+09,'{"device": "cpu", "steps": 15, "loss": 8.471465110778809, "unfit": 0, "learning_rate": 0.00022, "variants": 0, "wrong_passages": 0, "blend": 0.6, "no_answer_odds": null, "tried": {"0.6": 3.85, "1": 0.0, "0.3": 3.57}, "passed": null, "assisted": null, "assisted_gain": null, "teacher_f1": null}',1.03795307699965633219e+00,'Promoted: 0.0 F1 above round 1, the best so far.','{"checkpoint": "start", "revision": "5d523eb589709c0893d28147", "max_length": 384, "head_seed": 0, "seed": 1123823137, "recipe": {"epochs": 2, "learning_rate": 0.00022, "batch_size": 4, "min_steps": 75, "max_epochs": 3, "warm_up": 0.1, "final_rate": 0.5, "depth_ratio": 3.814697265625, "head_ratio": 8, "weight_decay": 0.01, "max_gradient_norm": 1, "average_every": 3, "windows_of_a_kind": 2, "answer_tokens": 30, "overlap_tokens": 128, "warm": false, "replayed_per_new": 2, "blends": [1, 0.6, 0.3], "wrong_passage_share": 0.16666666666666666, "no_answer_odds": [], "hard_windows": true, "sieves": true}, "eda": null, "abstains": false, "parts": [], "assistant": null}','round',NULL,'[]');
 CREATE TABLE spanloop_version (
 	version_num VARCHAR(32) NOT NULL, 
 	CONSTRAINT spanloop_version_pkc PRIMARY KEY (version_num)

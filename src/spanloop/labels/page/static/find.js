@@ -13,6 +13,8 @@ export function open() {
   Object.assign(input, { hidden: false, value: "" }).focus();
 }
 
+export const isOpen = () => !input.hidden;
+
 export function close() {
   if (document.activeElement === input) passage.focus();
   input.hidden = true;

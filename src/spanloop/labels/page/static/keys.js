@@ -19,7 +19,7 @@ const PAUSE_MS = 1_000;
 
 let heldUntil = 0;
 
-/** The question has changed unasked. Keys were meant for the last one until the person pauses. */
+/** The question has changed unasked. Keys and clicks are meant for the last one until the person pauses. */
 export function holdKeys() {
   heldUntil = performance.now() + PAUSE_MS;
 }
@@ -53,7 +53,8 @@ function onKey(event) {
 function onClick(event) {
   const button = event.target.closest("#card button, #idle button");
   if (!button) return;
-  if (event.detail > 1) return event.stopPropagation(); // A double click would answer the next question too.
+  // A double click would answer the next question too, and one just after a change was aimed at the last.
+  if (event.detail > 1 || performance.now() < heldUntil) return event.stopPropagation();
   find.close();
   passage.focus(); // Enter is to submit, and not to press this button again.
   if (button.dataset.command) commandFor(button.dataset.command)?.(event);

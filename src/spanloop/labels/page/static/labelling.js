@@ -67,7 +67,7 @@ function receive(reply) {
   const answered = outbox.map(({ body }) => body.question);
   hand = turn.cards.filter(({ id }) => !answered.includes(id));
   const resumed = undone && undone.question === hand[0]?.id;
-  if (undone && !resumed) notice("Your label is taken back, but the question has gone to someone else.");
+  if (undone && !resumed) notice("Your label is taken back, but the question is no longer open to you.");
   if (wished && wished !== hand[0]?.id) notice("That question has gone to someone else.");
   if (screen.card && screen.card.id !== hand[0]?.id) {
     holdKeys();

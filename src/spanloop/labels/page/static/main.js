@@ -49,6 +49,7 @@ $("start").onsubmit = (event) => {
 $("who").onclick = () => {
   switchTo("start");
   label.forget();
+  review.forget();
   $("name").focus();
   $("name").select();
 };

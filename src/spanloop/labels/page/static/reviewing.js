@@ -1,6 +1,7 @@
 // The review view: the labels, the doubtful ones first. What is decided here overrides them.
 import * as screen from "./card.js";
 import { $, counted, element, userText } from "./dom.js";
+import * as find from "./find.js";
 import { holdKeys } from "./keys.js";
 import { notice } from "./notices.js";
 import { insist, routes, send } from "./server.js";
@@ -11,25 +12,24 @@ const AUDIT = "the audit's model";
 
 let entries = [];
 let place = 0;
-let decisions = []; // For undo: each question, and the token that its decision was sent with.
-let hasDecided = false;
+// For undo: each question, with the token that its decision was sent with, or the correction that was removed.
+let decisions = [];
 let asked = 0; // Counts requests, so that a slow reply cannot undo a later choice.
 
 export const view = {
   decide(said) {
     decisions.push({ question: said.question, token: said.token });
-    hasDecided = true;
     notice();
     send("correct", { ...said, seen: entries[place].revision });
     open(place + 1);
   },
   commands: {
     undo() {
-      // One U too many must not go on to the corrections of another day.
-      if (!hasDecided) return removeCorrection();
-      if (!decisions.length) return notice("There is no decision left to undo.");
+      if (!decisions.length) return notice("There is no decision left to undo since this page was loaded.");
       notice();
-      send("uncorrect", decisions.pop());
+      const { question, token, removed } = decisions.pop();
+      if (removed) send("reinstate", { question, correction: removed });
+      else send("uncorrect", { question, token });
     },
     remove: removeCorrection,
     skip: () => move(place + 1),
@@ -37,8 +37,6 @@ export const view = {
     k: () => move(place - 1),
   },
   enter() {
-    decisions = [];
-    hasDecided = false;
     $("undo").disabled = false;
     load(0);
   },
@@ -46,12 +44,17 @@ export const view = {
     asked++;
     entries = [];
   },
+  forget() {
+    decisions = [];
+  },
 };
 
 function removeCorrection() {
   if (!screen.card || entries[place].status !== "corrected") return;
-  hasDecided = true;
-  send("uncorrect", { question: entries[place].id, seen: entries[place].revision });
+  const { id: question, labels, revision } = entries[place];
+  const correction = labels.find(({ source }) => source === "review").id;
+  decisions.push({ question, removed: correction });
+  send("uncorrect", { question, seen: revision });
   screen.showNone("");
 }
 
@@ -132,12 +135,14 @@ function update(entry, reopen) {
   if (i < 0) return;
   entries[i] = entry;
   $("list").children[i].replaceWith(row(entry, i));
-  if (reopen || i === place) open(i);
+  if (!reopen && i !== place) return;
+  if (find.isOpen()) holdKeys(); // The card closes the search, and its next letters must not become commands.
+  open(i);
 }
 
 /** Someone else was quicker. Go back to the question, as it stands now. */
 async function showRefused({ question, token }) {
-  decisions = decisions.filter((decision) => decision.token !== token);
+  decisions = decisions.filter((one) => one.question !== question || one.token !== token);
   const entry = await insist("entry", () => ({ question })).catch(() => null);
   if (!entry || !entries.length) return;
   holdKeys();
@@ -146,6 +151,7 @@ async function showRefused({ question, token }) {
 
 routes.correct = { then: (entry) => update(entry, false), refused: showRefused };
 routes.uncorrect = { then: (entry) => update(entry, true), refused: showRefused };
+routes.reinstate = routes.uncorrect;
 
 $("more").onclick = () => {
   $("more").blur();

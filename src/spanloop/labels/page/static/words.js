@@ -45,7 +45,8 @@ export class Words {
   /** "$40", "-40", ".40" and "40%" mean more than "40". */
   withSigns([start, end]) {
     const { text } = this;
-    const mayBegin = (i) => i === 0 || BEFORE_NUMBER.test(text[i - 1]) || UNSPACED.test(text[i - 1]);
+    // After a letter of a script without spaces, a dash may as well mark a range. There a drag selects exactly.
+    const mayBegin = (i) => i === 0 || BEFORE_NUMBER.test(text[i - 1]) || (UNSPACED.test(text[i - 1]) && text[i] === "−");
     const isSign = (i) => SIGN.test(text.charAt(i)) && mayBegin(i);
     if (DIGIT.test(text[end - 1]) && /[%％‰٪]/.test(text.charAt(end))) end++;
     if (!AMOUNT.test(text.slice(start, start + 3))) return [start, end];

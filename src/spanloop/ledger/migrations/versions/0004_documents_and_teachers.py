@@ -22,7 +22,6 @@ def upgrade() -> None:
         sa.Column("assistant", sa.Text(), nullable=False),
         sa.Column("key", sa.BigInteger(), nullable=False),
         sa.Column("question_id", sa.Integer()),
-        sa.Column("context", sa.Text(), nullable=False),
         sa.Column("outcome", sa.Text(), nullable=False),
         sa.Column("answer_start", sa.Integer(), nullable=False),
         sa.Column("answer_end", sa.Integer(), nullable=False),
