@@ -3,11 +3,14 @@
 from dataclasses import replace
 
 import pytest
+from campaigns import POOL
 
 from spanloop.core.example import Answer, Example, Question
 from spanloop.core.prediction import Prediction, Span
-from spanloop.core.spec import Training
+from spanloop.core.recipe import TRAINED_ODDS, Recipe
+from spanloop.core.spec import Spec, Training
 from spanloop.learner import wrong_passages as module
+from spanloop.learner.choice import Validation
 from spanloop.learner.fit import fit
 from spanloop.learner.specs import round_spec
 from spanloop.reader.cache import ReaderCache
@@ -61,3 +64,23 @@ def test_a_real_checkpoint_abstains_as_loaded_and_after_hard_training(real_data)
         wrong, right = predict(reader, questions)
         assert wrong.text == "" or wrong.confidence < 0.3
         assert right.text == "515 dollars"
+
+
+def test_a_trained_round_abstains_less_readily_where_that_scores_higher(tiny_model, monkeypatch):
+    def doubting(reader, questions):
+        """It finds each answer, but thinks "no answer" five times as likely."""
+        found = [(gold[q], 0.5 if gold[q] else 0.999) for q in questions]
+        return [
+            Prediction((Span("", 0, none), Span(text or "x", 0, (1 - none) / 5)), 0, 0, none)
+            for text, none in found
+        ]
+
+    examples = [replace(e, answers=()) if i % 3 == 0 else e for i, e in enumerate(POOL[:30])]
+    gold = {e.without_answers(): "".join(e.gold_texts[:1]) for e in examples}
+    monkeypatch.setattr("spanloop.learner.fit.predict", doubting)
+    spec = Spec(str(tiny_model), None, None, 0, 0, Recipe(epochs=1, no_answer_odds=TRAINED_ODDS), None, False)
+    fitted = fit(spec, examples[:6], validation=Validation(examples[6:]), device="cpu")
+    assert fitted.reader.limits.no_answer_odds == fitted.log.no_answer_odds == 10
+    assert (
+        all(answer.text == gold[question] for question, answer in fitted.answers.items()) and fitted.answers
+    )

@@ -12,6 +12,8 @@ BLENDS = (1, 0.6, 0.3)
 # their domain, checkpoints put odds of hundreds on "no answer" for questions that have one.
 SURE_ODDS = 100_000
 NO_ANSWER_ODDS = (SURE_ODDS, 100, 10, 1, 0.1, 0.01)  # Of equals, the earliest is taken.
+# A trained model spreads its probability over the edges of long answers, and so abstains too readily.
+TRAINED_ODDS = (1, 3, 10, 30)
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Recipe:
     # The shares of the way from the starting weights to the trained ones, among which a round chooses.
     blends: tuple[float, ...] = ()
     wrong_passage_share: float = 0  # Unanswerable examples are made until they are this share of the labels.
-    no_answer_odds: tuple[float, ...] = ()  # What round 0 chooses among. See `Limits`.
+    no_answer_odds: tuple[float, ...] = ()  # What a round chooses among. See `Limits`.
     # For long documents. They are left out of a recipe's text, which names the files of saved studies.
     hard_windows: bool = field(default=False, repr=False)  # Train on the windows that fool the model.
     sieves: bool = field(default=False, repr=False)  # Learn which windows need not be read.

@@ -70,7 +70,7 @@ class TrainingLog:
     variants: int | None = None
     wrong_passages: int | None = None  # The unanswerable examples that were made.
     blend: float | None = None  # The share of its training that the model kept.
-    no_answer_odds: float | None = None  # As round 0 chose them.
+    no_answer_odds: float | None = None  # As the round chose them.
     tried: dict[str, float] | None = None  # The F1 of each option, on the questions that chose.
     # Of a refitted model: did it pass the check against its twin? Its `promotion` says why.
     passed: bool | None = None

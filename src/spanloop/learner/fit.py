@@ -60,9 +60,19 @@ def fit(
     if variants is None:
         variants = eda_variants(spec, examples)
     blend = Blend(reader.model) if spec.recipe.blends else None
-    log = _train(reader, spec, examples, variants, progress)
-    if blend is None:
-        return Fitted(reader, log)
+    fitted = Fitted(reader, _train(reader, spec, examples, variants, progress))
+    if blend:
+        fitted = _blended(fitted, blend, spec, validation, earlier)
+    if spec.recipe.no_answer_odds and any(example.answers == () for example in examples):
+        fitted = _with_odds_chosen(fitted, spec, validation, earlier)
+    return fitted
+
+
+def _blended(
+    fitted: Fitted, blend: Blend, spec: Spec, validation: Validation, earlier: TrainingLog | None
+) -> Fitted:
+    """Choose how much of its training the model keeps."""
+    reader, log = fitted.reader, fitted.log
 
     def answer(share: float, questions: Sequence[Question]) -> list[Prediction]:
         blend.apply(share)
@@ -72,6 +82,27 @@ def fit(
     share = (earlier and earlier.blend) or choice.option
     blend.apply(share)
     return Fitted(reader, replace(log, blend=share, tried=_tried(choice)), choice.answers)
+
+
+def _with_odds_chosen(
+    fitted: Fitted, spec: Spec, validation: Validation, earlier: TrainingLog | None
+) -> Fitted:
+    """Let the model abstain less readily than it was trained to, if that scores higher. It costs no pass."""
+    reader, options = fitted.reader, spec.recipe.no_answer_odds
+    if len(options) > 1:
+        trained = reader.limits.no_answer_odds
+        options = (trained, *(odds for odds in options if odds > trained))
+    predictions = dict(fitted.answers)
+
+    def answer(odds: float, questions: Sequence[Question]) -> list[Prediction]:
+        if not predictions:
+            predictions.update(zip(questions, predict(reader, questions), strict=True))
+        return [predictions[question].abstaining_at(odds) for question in questions]
+
+    choice = choose(options, best, answer, validation)
+    odds = (earlier and earlier.no_answer_odds) or choice.option
+    reader.limits = replace(reader.limits, no_answer_odds=odds)
+    return Fitted(reader, replace(fitted.log, no_answer_odds=odds), choice.answers or fitted.answers)
 
 
 def _train(

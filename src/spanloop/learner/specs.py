@@ -5,7 +5,7 @@ from typing import Literal
 
 from spanloop.augment import recommended
 from spanloop.core.example import short_hash
-from spanloop.core.recipe import NO_ANSWER_ODDS, WRONG_PASSAGE_SHARE
+from spanloop.core.recipe import NO_ANSWER_ODDS, TRAINED_ODDS, WRONG_PASSAGE_SHARE
 from spanloop.core.spec import EdaSettings, Spec, Training
 from spanloop.reader.cache import StartingModel
 
@@ -32,6 +32,8 @@ def round_spec(
         recipe = replace(recipe, wrong_passage_share=WRONG_PASSAGE_SHARE)
         if training.adaptive:
             recipe = recipe.adaptive(hidden_size, labels)
+    if labels and training.adaptive:
+        recipe = replace(recipe, no_answer_odds=TRAINED_ODDS)
     recipe = recipe.suited_to(hidden_size, reader.answers_questions or warm)
     return Spec(
         checkpoint=training.checkpoint,

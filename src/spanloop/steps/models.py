@@ -65,9 +65,10 @@ def open_relative(
     labels: int,
     fingerprints: dict[str, str],
 ) -> Round:
-    """Record a model that is trained as a finished round was, and with its blend, but on other labels."""
+    """Record a model that is trained as a finished round was, and with its choices, but on other labels."""
     assert round_.training
     blends = (round_.training.blend,) if round_.training.blend else ()
+    odds = (round_.training.no_answer_odds,) if round_.training.no_answer_odds else ()
     with campaign.ledger.write() as db:
         new_id = rounds.open_round(
             db,
@@ -75,7 +76,9 @@ def open_relative(
             curve=round_.curve,
             number=round_.number,
             labels=labels,
-            spec=replace(round_.spec, recipe=replace(round_.spec.recipe, blends=blends), parts=()),
+            spec=replace(
+                round_.spec, recipe=replace(round_.spec.recipe, blends=blends, no_answer_odds=odds), parts=()
+            ),
             settings=round_.settings,
             fingerprints=fingerprints,
             parent_id=round_.id if round_.parent_id else None,  # A warm round's refit goes on from it.
