@@ -74,7 +74,7 @@ def test_a_sieve_keeps_the_answers_and_is_saved_with_the_model(reader, tmp_path)
     assert read(reader, limits, [replace(e, question="Another?") for e in new])[1] >= all_windows
 
 
-@pytest.mark.parametrize("examples", [list(documents(40, seed=0, cue="")), list(documents(9, seed=0))])
+@pytest.mark.parametrize("examples", [list(documents(40, seed=0, cue="")), list(documents(4, seed=0))])
 def test_a_question_without_cues_or_with_few_labels_keeps_the_full_pass(reader, examples):
     assert training_set(reader.windower, examples, RECIPE).limits.sieves == {}
 

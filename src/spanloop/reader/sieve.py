@@ -14,8 +14,8 @@ from spanloop.core.example import Example, Question, digest
 from spanloop.reader.windows import Tokenised, Window
 
 LONG = 4  # Windows. A shorter document is always read whole.
-FEWEST, MOST = 10, 200  # The answered documents that a question's sieve is learned from.
-SHARES = (0.25, 0.5)  # Of the windows, one of which a sieve keeps.
+FEWEST, MOST = 5, 200  # The answered documents that a question's sieve is learned from.
+SHARES = (0.25, 0.33, 0.5)  # Of the windows, one of which a sieve keeps.
 RECALL = 0.9
 FOLDS = 5
 CUES = 64  # Tokens.
