@@ -1,8 +1,6 @@
 """Test sets that take whole documents, and batches that take a document's questions together."""
 
-import sqlite3
 from collections import Counter
-from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -76,8 +74,6 @@ def test_a_column_of_the_users_names_the_documents(campaign):
 def test_a_test_set_that_was_drawn_by_context_keeps_its_pool_and_its_scores(campaign):
     campaign.write("pool.jsonl", in_documents(20))
     campaign.set(holdout={"by": "context"}).ok("run")
-    with closing(sqlite3.connect(campaign.folder / "workspace/ledger.db")) as ledger, ledger:
-        ledger.execute("UPDATE batches SET details = json_remove(details, '$.by_document')")
     before = campaign.status()
     campaign.set(holdout={"by": None}).ok("run")
     assert campaign.status() == before
