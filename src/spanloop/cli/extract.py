@@ -27,6 +27,6 @@ def run(args: argparse.Namespace) -> None:
     source = Source((args.documents,), parse_columns(args.columns), query=args.query)
     done = extract(source, questions, out, partial(chosen_model, args))
     print(f"Wrote {counted(done.answers, 'answer')} on {counted(done.documents, 'document')} to {out}.")
-    print(f"Of those answers, {done.to_review:,} need review.")
+    print(f"Flagged for review: {counted(done.to_review, 'answer')}.")
     if done.unreadable:
         print(f"The column `fault` says why {counted(done.unreadable, 'more document')} could not be read.")
