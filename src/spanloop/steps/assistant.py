@@ -64,9 +64,8 @@ def _judged(
     """Add the scores. It is better if it leads by a standard error, and beats never answering."""
     language, champion = campaign.config.language, state.curve.champion_point
     said = [answers[question_key(e)].example(e.without_answers()) for e in examples]
-    scores = question_scores(examples, ["".join(one.gold_texts) if one else None for one in said], language)[
-        :, 1
-    ]
+    texts = ["".join(one.gold_texts) if one else None for one in said]
+    scores = question_scores(examples, texts, language)[:, 1]
     f1 = float(scores.mean())
     answers_any = f1 > 100 * np.mean([not example.gold_texts for example in examples])
     if champion is None:
