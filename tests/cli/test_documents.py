@@ -53,7 +53,9 @@ def test_from_init_to_a_workbook(project, monkeypatch):
         patch.setattr("spanloop.data.pdf.read_pages", lambda path: pytest.fail("An idle run parsed a file."))
         assert run(project).state == "stopped"
 
+    (project.folder / "out.xlsx").write_text("corrected")
     assert "20 answers on 10 documents" in project.ok("extract", "docs", "out.xlsx")
+    assert (project.folder / ".spanloop-earlier/out-1.xlsx").read_text() == "corrected"
     table = pd.read_excel("out.xlsx").set_index("document")
     assert list(table.index) == [*TEXTS, "scan.pdf"] and "no text layer" in table["fault"]["scan.pdf"]
     assert all(table["first"][name] in text for name, text in TEXTS.items())

@@ -1,9 +1,10 @@
 """Answer every question on every document, and write one row a document."""
 
+import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 
 from spanloop.campaign.outputs import check_answers_file, is_read_by
@@ -20,6 +21,7 @@ from spanloop.serving.model import Model
 
 # Documents are answered in parts of at most so many questions and characters, which bounds the memory.
 PART_QUESTIONS, PART_CHARACTERS = 4096, 10_000_000
+EARLIER = ".spanloop-earlier"  # Hidden, so that its files are never taken for documents.
 FEW_QUESTIONS = 50  # A pool with more distinct questions does not ask the same of every passage.
 
 
@@ -63,10 +65,22 @@ def extract(
         raise InputError(f"{out} holds the documents or the questions. Write the answers to another file.")
     found = iter_documents(documents, report, ignored=[str(out), *source.further_paths])
     first = next(found)
-    write_extraction(out, asked, _answered(load(), chain([first], found), asked, counts))
+    model = load()
+    if out.is_file():
+        warn(f"The earlier {out.name} is kept as {_keep_copy(out)}.")
+    write_extraction(out, asked, _answered(model, chain([first], found), asked, counts))
     for note in report.notes():
         warn(note)
     return Extraction(**counts)
+
+
+def _keep_copy(out: Path) -> Path:
+    """Copy a file that is about to be replaced, since a person may have corrected it."""
+    folder = out.parent / EARLIER
+    folder.mkdir(exist_ok=True)
+    copy = next(path for n in count(1) if not (path := folder / f"{out.stem}-{n}{out.suffix}").exists())
+    shutil.copy2(out, copy)
+    return copy
 
 
 def _answered(
