@@ -1,4 +1,4 @@
-"""What a campaign has labelled and spent, read without its curve.
+"""What a campaign has spent, read without its curve.
 
 Reading the whole state scores every round anew once a test label has changed. That takes seconds, which a
 transaction that holds up other writers does not have.
@@ -8,11 +8,7 @@ from spanloop.campaign.labels import LabelState
 from spanloop.campaign.spending import Spending
 from spanloop.campaign.state import spending_of
 from spanloop.config import Config
-from spanloop.ledger import Transaction, batches, labels, prices, rounds, surplus
-
-
-def read_labels(db: Transaction) -> LabelState:
-    return LabelState(batches.all_batches(db), batches.all_asks(db), labels.history(db), surplus.entries(db))
+from spanloop.ledger import Transaction, prices, rounds
 
 
 def read_spending(db: Transaction, config: Config, labelled: LabelState) -> Spending:

@@ -73,9 +73,7 @@ class State:
 
 def read_state(db: Transaction, config: Config, new_data: bool = False) -> State:
     known, all_rounds = facts.read(db), rounds.all_rounds(db)
-    labelled = LabelState(
-        batches.all_batches(db), batches.all_asks(db), labels.history(db), surplus.entries(db)
-    )
+    labelled = read_labels(db)
     answers = machine_answers.all_answers(db)
     spending = spending_of(labelled, all_rounds, prices.history(db, config.labels.price), answers)
     sets = evaluation_sets(known.sets, labelled, config.language)
@@ -99,6 +97,10 @@ def read_state(db: Transaction, config: Config, new_data: bool = False) -> State
         budget=budget,
         assistant=read_assistant(db, config.assistant, answers, known) if config.assistant else None,
     )
+
+
+def read_labels(db: Transaction) -> LabelState:
+    return LabelState(batches.all_batches(db), batches.all_asks(db), labels.history(db), surplus.entries(db))
 
 
 def _seconds_ahead(config: Config, all_rounds: list[Round], buys_test_set: bool) -> float:

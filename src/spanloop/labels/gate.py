@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from spanloop.campaign.accounts import read_labels, read_spending
+from spanloop.campaign.accounts import read_spending
 from spanloop.campaign.budget import Budget
 from spanloop.campaign.spending import ITEMS, Cost, Spending, is_new_label
+from spanloop.campaign.state import read_labels
 from spanloop.config import Config
 from spanloop.core.label import Entry
 from spanloop.ledger import Transaction, changes, forgetting, labels, prices, surplus

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from spanloop.campaign import OpenCampaign
-from spanloop.campaign.accounts import read_labels, read_spending
+from spanloop.campaign.accounts import read_spending
 from spanloop.campaign.labels import LabelState
+from spanloop.campaign.state import read_labels
 from spanloop.core.annotators import person
 from spanloop.core.errors import InputError
 from spanloop.core.label import FREE_SOURCES, Entry, Label, by_question, current_labels, settle
